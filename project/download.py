@@ -20,9 +20,9 @@ from urllib.request import urlopen
 
 from project.folders import data_folder
 from spacy_oonp import OonpError, Record, Schema, write_records
-from spacy_oonp.formats.annotations.report import Report
-from spacy_oonp.formats.event_tables.assembly import assemble
-from spacy_oonp.formats.event_tables.muc import read_muc
+from spacy_oonp.convert.annotations.report import Report
+from spacy_oonp.convert.event_tables.assembly import assemble
+from spacy_oonp.convert.event_tables.muc import read_muc
 from spacy_oonp.ontology.records.conformance import conform
 
 BABI_URL = "https://s3.amazonaws.com/text-datasets/babi_tasks_1-20_v1-2.tar.gz"

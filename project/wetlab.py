@@ -5,7 +5,7 @@ from pathlib import Path
 
 from project.folders import data_folder
 from spacy_oonp import write_records
-from spacy_oonp.formats.annotations.conversion import convert_export
+from spacy_oonp.convert.annotations.conversion import convert_export
 from spacy_oonp.ontology.records.draft import draft_schema
 
 DEV_DOCUMENTS = 25  # enough to choose a checkpoint, with 2,000 links

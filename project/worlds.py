@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from spacy_oonp import Record, Schema, weaken, write_records
-from spacy_oonp.formats.babi.story import Story
+from spacy_oonp.convert.babi.story import Story
 
 CAST_SIZE = 3
 SENTENCES = (8, 18)

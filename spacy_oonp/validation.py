@@ -3,13 +3,13 @@
 import math
 import re
 import reprlib
-import unicodedata
 from collections.abc import Collection
 from difflib import get_close_matches
-from functools import lru_cache
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from .text.keys import name_key
 
 Key = tuple[str | int, ...]
 
@@ -75,12 +75,6 @@ def check_storable(value: Any, key: Key = ()) -> None:
     elif isinstance(value, list | tuple):
         for i, item in enumerate(value):
             check_storable(item, (*key, i))
-
-
-@lru_cache(maxsize=4096)
-def name_key(name: str) -> str:
-    """What a name's spellings share, whatever their letter case, accents' encoding, width and outer spaces."""
-    return unicodedata.normalize("NFKC", name).strip().casefold()
 
 
 def find_name(name: str, names: Collection[str]) -> str | None:

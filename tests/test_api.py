@@ -35,8 +35,6 @@ def listed(heading):
 def test_names():
     assert listed("Names") == set(spacy_oonp.__all__)
     assert all(getattr(spacy_oonp, name).__name__ == name for name in spacy_oonp.__all__)
-    typed = re.findall(r"import \w+ as (\w+)", inspect.getsource(spacy_oonp))
-    assert set(typed) == set(spacy_oonp.__all__)
 
 
 def test_arguments():

@@ -8,7 +8,7 @@ import spacy
 
 from project.folders import data_folder
 from spacy_oonp import OonpError, write_records
-from spacy_oonp.formats.babi import babi_schema, entity_patterns, read_babi
+from spacy_oonp.convert.babi import babi_schema, entity_patterns, read_babi
 
 TASKS = (1, 2, 3, 4, 5, 11, 12, 13)
 

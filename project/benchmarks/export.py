@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from spacy_oonp import OonpWarning, Schema, export_records, read_records
-from spacy_oonp.linking import link_records
+from spacy_oonp.identity import link_records
 
 from .scale import CORPUS
 

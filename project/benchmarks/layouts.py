@@ -6,11 +6,12 @@ from collections.abc import Callable
 from functools import partial
 from itertools import accumulate
 
+import regex
 import spacy
 
 from spacy_oonp import Record, parse_records, read_records, score_records
-from spacy_oonp.ontology.layout import UNSPACED
 from spacy_oonp.ontology.records.joining import OFFSET_KEYS, entries
+from spacy_oonp.text.scripts import UNSPACED_CHARACTER
 
 Way = Callable[[str], list[str]]  # for each character of a text, what stands in its place
 
@@ -18,8 +19,8 @@ Way = Callable[[str], list[str]]  # for each character of a text, what stands in
 def wrap(text: str, width: int = 72, newline: str = "\n", hyphenate: bool = False) -> list[str]:
     """As a typesetter would. A Chinese character is two columns wide, and a line may end after any."""
     pieces, column = [newline if letter == "\n" else letter for letter in text], 0
-    for word in re.finditer(rf"\n| ?(?:{UNSPACED.pattern}|(?:(?!{UNSPACED.pattern})\S)+)", text):
-        size, room = len(word[0]) + len(UNSPACED.findall(word[0])), width - column
+    for word in regex.finditer(rf"\n| ?(?:{UNSPACED_CHARACTER.pattern}|(?:(?!{UNSPACED_CHARACTER.pattern})\S)+)", text):
+        size, room = len(word[0]) + len(UNSPACED_CHARACTER.findall(word[0])), width - column
         if word[0] == "\n":
             column = 0
         elif size <= room or not column:

@@ -14,7 +14,7 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from spacy_oonp.running.inputs import InputRecord, Inputs
+from spacy_oonp.inputs import InputRecord, Inputs
 from spacy_oonp.running.ledger import Ledger
 
 from .scale import make_documents

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from platformdirs import user_cache_path
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
@@ -17,10 +18,10 @@ from ..errors import TrainingError
 from ..models.pretrained import ENCODED
 from ..models.transformer import build_transformer, load_transformer
 from ..neural.frozen_encoder import ENCODER_SETTINGS, Text, encode
+from ..storage import text_of
 from .batching import split_by_size
-from .encoder_cache import EncoderCache, default_folder
+from .encoder_cache import EncoderCache
 from .saved_pipe import MODEL_VERSION, SavedPipe
-from .storage import text_of
 from .words import save_layout
 
 _CACHE_BATCH = 32  # texts
@@ -63,7 +64,7 @@ class FrozenEncoder(SavedPipe):
     ) -> None:
         """Load the model, and encode the training texts that the folder `cache` lacks."""
         load_transformer(self.model)
-        self._cache = EncoderCache(Path(cache) if cache else default_folder(), self._digest())
+        self._cache = EncoderCache(Path(cache) if cache else user_cache_path("spacy-oonp"), self._digest())
         docs = [example.predicted for example in get_examples()]
         texts = self._uncached(self._cache, map(self._text, docs))
         # Half as much again, for the development texts.

@@ -15,10 +15,6 @@ from ..neural.frozen_encoder import Text
 _REMEDY = "Free some space, or name another folder with --encoder-cache."
 
 
-def default_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "spacy-oonp"
-
-
 class EncoderCache:
     """One file for each text, in a folder for each encoder. Several runs may share it."""
 

@@ -9,8 +9,8 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span
 
 from ..errors import OonpError
+from ..storage import text_of
 from .span_groups import AnchoredGroup
-from .storage import text_of
 
 PARAGRAPH = r"\A|\n[^\S\n]*\n\s*"
 

@@ -8,8 +8,8 @@ from spacy.language import Language
 from spacy.pipeline import Pipe
 from thinc.api import Model
 
+from .. import storage
 from ..configs import component_defaults
-from . import storage
 
 SCORE_WEIGHTS: dict[str, float | None] = {
     "oonp_order_acc": 0.0,

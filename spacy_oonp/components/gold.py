@@ -9,15 +9,15 @@ from functools import lru_cache
 from spacy.training import Example
 from wasabi import msg
 
+from .. import storage
 from ..errors import OonpWarning, TrainingError
 from ..neural.objectives import Objective
-from ..ontology.layout import LAYOUT, Layout
 from ..ontology.records import Record
 from ..ontology.records.conformance import conform
 from ..reading.action_space import ActionSpace
 from ..reading.document import Document
 from ..reading.supervision.weak_gold import place
-from . import storage
+from ..text.layout import LAYOUT, Layout
 from .sources import Sources
 
 COPY = "oonp_copy"  # in the user_data of a reference that the corpus reader made from another

@@ -17,6 +17,7 @@ from spacy.vocab import Vocab
 from thinc.api import Model
 from torch import Tensor
 
+from .. import storage
 from ..configs import component_defaults, format1
 from ..errors import ModelError, OonpWarning, RuleError
 from ..evaluation.calibration import rescore
@@ -42,7 +43,7 @@ from ..reading.string_match import StringMatchPolicy
 from ..reading.supervision.noise import add_noise
 from ..reading.supervision.reach import fit_reach
 from ..values import add_values, require_libraries
-from . import gold, storage
+from . import gold
 from .batching import collector_paused, split_by_size
 from .foreign_labels import LabelWatch
 from .saved_pipe import MODEL_VERSION

@@ -6,11 +6,11 @@ from typing import Any
 
 from spacy.training import Example
 
+from .. import storage
 from ..evaluation.metrics import Comparison, score_comparisons
 from ..ontology.records import Record
 from ..ontology.records.conformance import respell
 from ..ontology.schema import Schema
-from . import storage
 from .gold import find_gold
 
 

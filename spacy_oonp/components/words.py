@@ -8,8 +8,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from spacy.tokens import Doc, Span
 
-from ..ontology.layout import LAYOUT, QUOTES, Layout, LayoutSettings
-from .storage import text_of
+from ..storage import text_of
+from ..text.layout import LAYOUT, QUOTES, Layout, LayoutSettings
 
 _KEPT_ATTRS: list[int | str] = ["TAG", "POS", "LEMMA", "DEP", "ENT_TYPE"]  # an embedding layer may be set to read them
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..ontology.records import Record
+from ..text.keys import same_value, value_key
 from .assignment import best_sparse_pairs
-from .spelling import same_value, value_key
 
 Offsets = tuple[int, int]
 

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from ..errors import OonpWarning, RecordError
 from ..ontology.records import Record
+from ..text.keys import same_value
 from .matching import Graph, Offsets, match_objects
-from .spelling import same_value
 
 
 class Fact(NamedTuple):

@@ -105,13 +105,13 @@ class Ontology(dict[str, Any]):
 
     def to_networkx(self) -> Any:
         """A networkx.MultiDiGraph of the objects and links."""
-        from ..formats.export.graph import to_networkx
+        from ..export.graph import to_networkx
 
         return to_networkx([self])
 
     def to_tables(self) -> dict[str, list[dict[str, Any]]]:
         """The rows that `oonp export` writes, by table."""
-        from ..formats.export.tables import to_tables
+        from ..export.tables import to_tables
 
         return to_tables([self])
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
-from ..ontology.layout import Layout
+from ..text.layout import Layout
 from .boundaries import find_ends
 from .document import Document, Span
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..errors import LimitError
-from ..ontology.layout import QUOTES, Layout
 from ..ontology.records.mentions import mention_text
 from ..ontology.records.passages import mentions_inside
+from ..text.keys import words_key
+from ..text.layout import Layout
 from .action_space import ActionSpace
 from .boundaries import find_ends
 
@@ -94,7 +95,7 @@ class Document:
             start=start,
             end=end,
             label=data.get("label"),
-            key="" if mention is None else key_of(self._text(data)),
+            key="" if mention is None else words_key(self._text(data)),
             first=max(bisect_right(self.token_starts, start) - 1, 0),
             last=max(bisect_left(self.token_starts, end) - 1, 0),
             sentence=bisect_right(self.sentence_ends, start),
@@ -126,10 +127,6 @@ class Document:
         if span.mention is None:
             return self.layout.between(span.start, span.end)
         return self._text(self.mention_data[span.mention])
-
-
-def key_of(text: str) -> str:
-    return " ".join(text.translate(QUOTES).casefold().split())
 
 
 def _position(span: Span) -> tuple[int, int]:

@@ -4,7 +4,7 @@ import sqlite3
 import zlib
 
 from ..errors import OonpError
-from .inputs import Failure, InputRecord
+from ..inputs import Failure, InputRecord
 
 
 class Ledger:

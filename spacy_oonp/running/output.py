@@ -1,11 +1,12 @@
 """The file that a long run appends to, so that it can be resumed after a kill."""
 
 import json
-import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+from filelock import FileLock, Timeout
 
 from ..errors import OonpError
 from ..outputs import Kind, check_outputs, is_empty, kinds, move_in, naming_failures
@@ -43,8 +44,8 @@ def open_output(
     with naming_failures(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         with ExitStack() as stack:
+            stack.enter_context(_lock(path))
             file = stack.enter_context(path.open("a+b"))
-            _lock(file, path)
             check_output(path, resume=resume, overwrite=overwrite)
             is_replacing = not is_empty(path) and (overwrite or not is_empty(successor))
             target = successor if is_replacing else path
@@ -80,15 +81,20 @@ def _discard_if_empty(file: BinaryIO, target: Path, successor: Path) -> None:
         _discard(successor)
 
 
-def _lock(file: BinaryIO, path: Path) -> None:
+@contextmanager
+def _lock(path: Path) -> Iterator[None]:
     """Two runs on one output would double its documents. The system frees the lock when its holder dies."""
-    if sys.platform != "win32":
-        import fcntl
-
+    marker = path.with_name(f".{path.name}.lock")
+    try:
+        held = FileLock(marker).acquire(blocking=False)
+    except Timeout:
+        raise OonpError(f"Another run is writing {path}. Wait for it, or name another output.") from None
+    with held:
         try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise OonpError(f"Another run is writing {path}. Wait for it, or name another output.") from None
+            yield
+        finally:
+            with suppress(OSError):  # Windows cannot remove an open file, so there the library does it afterwards
+                marker.unlink()
 
 
 def _recover(file: BinaryIO, path: Path, ledger: Ledger, origin: Origin | None) -> None:

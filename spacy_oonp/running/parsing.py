@@ -8,7 +8,7 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..components import storage
+from .. import storage
 from ..components.reader import Reader
 from ..components.sources import check_given, give
 from ..errors import ModelError, OonpError, RecordError

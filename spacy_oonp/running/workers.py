@@ -15,8 +15,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from ..errors import OonpError, OonpWarning
+from ..inputs import Failure, InputRecord
 from ..ontology.records import Record
-from .inputs import Failure, InputRecord
 from .origin import Origin
 
 if TYPE_CHECKING:

@@ -13,7 +13,6 @@ from ..components.factories import SCORE_WEIGHTS
 from ..components.sources import check_given
 from ..configs import read_config
 from ..errors import TrainingError
-from ..locating.locator import locate_records, needs_locating
 from ..ontology.records import Record
 from ..ontology.records.conformance import respell
 from ..ontology.records.draft import draft_schema
@@ -22,6 +21,7 @@ from ..reading.action_space import ActionSpace
 from ..reading.supervision.located import is_located
 from ..running.parsing import find_reader
 from ..validation import unknown
+from ..weak_labels.locator import locate_records, needs_locating
 from . import continuing, upstream
 from .gold_files import Paths, read_held_out, read_training
 from .pretrained import ENCODER, Pretrained, add_pretrained, vectors_language

@@ -12,20 +12,20 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 from spacy.util import filter_spans
 
-from ..components import storage
+from .. import storage
 from ..components.gold import COPY
 from ..components.reader import Reader
 from ..components.sources import UPSTREAM_STAGES, check_given, give
 from ..components.span_groups import PARTIAL
 from ..errors import OonpWarning, RecordError
-from ..locating.locator import locate_records, needs_locating
 from ..ontology.records import Record
 from ..ontology.records.draft import draft_schema
 from ..ontology.schema import Schema
 from ..reading.supervision.located import is_located
-from ..validation import name_key
+from ..text.keys import name_key
+from ..weak_labels.locator import locate_records, needs_locating
 from .augment.excerpts import excerpt, outside_events, passages
-from .augment.relaying import relay
+from .augment.layouts import relay
 from .augment.swapping import Swapper
 from .gold_files import read_training
 

@@ -4,17 +4,15 @@ import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from spacy.tokens import DocBin
-from spacy.vocab import Vocab
-
-from ..components import storage
+from .. import storage
 from ..errors import OonpWarning, RecordError
+from ..inputs.docbin import read_docs
 from ..ontology.records import Record
 from ..ontology.records.conformance import conform, violations
-from ..ontology.records.files import read_records
+from ..ontology.records.files import read_records, record_files
 from ..ontology.records.provenance import trust
 from ..ontology.schema import Schema
-from .preparation.survey import record_files, text_key
+from ..text.keys import words_key
 
 Paths = str | Path | Sequence[str | Path]
 
@@ -24,11 +22,7 @@ def read_gold(path: str | Path, schema: Schema | None = None) -> Iterator[Record
     if Path(path).suffix.lower() != ".spacy":
         yield from read_records(path, schema)
         return
-    try:
-        docs = list(DocBin().from_disk(path).get_docs(Vocab()))
-    except (OSError, ValueError) as error:
-        raise RecordError(f"{path}: cannot read this DocBin ({error}). Check the path, or write it again.") from None
-    for number, doc in enumerate(docs, 1):
+    for number, doc in read_docs(Path(path)):
         where = f"{path}, Doc {number}"
         if (ontology := storage.get_ontology(doc)) is None:
             raise RecordError(f"{where}: it has no gold. Set Doc._.ontology, and save with store_user_data=True.")
@@ -60,6 +54,6 @@ def read_training(paths: Paths, schema: Schema | None = None) -> list[Record]:
     for file in dict.fromkeys(file for path in named for file in record_files(Path(path))):
         own: dict[tuple[str, str], list[Record]] = {}
         for record in read_gold(file, schema):
-            own.setdefault((str(record.id), text_key(record)), []).append(record)
+            own.setdefault((str(record.id), words_key(record.text)), []).append(record)
         chosen |= {key: new for key, new in own.items() if key not in chosen or trust(new[0]) >= trust(chosen[key][0])}
     return [record for records in chosen.values() for record in records]

@@ -6,7 +6,7 @@ from statistics import mean
 
 from spacy.language import Language
 
-from ..components import storage
+from .. import storage
 from ..components.reader import Reader
 from ..components.span_finder import SpanFinder
 from ..evaluation.metrics import score_records

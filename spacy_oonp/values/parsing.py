@@ -10,7 +10,7 @@ from ..errors import OonpError
 from ..extras import import_extra
 from ..ontology.elements import Parsed, read_objects
 from ..ontology.records.mentions import shared_kb_id
-from ..ontology.records.versions import PARSED_KEYS, set_version
+from ..ontology.records.versions import FORMAT_VERSION, PARSED_KEYS
 from ..ontology.schema import Schema
 from ..validation import find_name, unknown
 from .dates import parse_date
@@ -73,7 +73,7 @@ def add_values(record: dict[str, Any], schema: Schema | None) -> None:
             parsed = parse_value(text, kind, today=today, **settings)
             if prop.get("number", parsed.number) == parsed.number:  # a corrected number may be in another unit
                 prop |= {key: part for key, part in zip(PARSED_KEYS, parsed) if part is not None and key not in prop}
-    set_version(record)
+    record["version"] = FORMAT_VERSION
 
 
 def properties_to_parse(record: Mapping[str, Any], schema: Schema) -> Iterator[tuple[str, str, str, dict[str, Any]]]:

@@ -4,10 +4,13 @@ import re
 from functools import cache
 from typing import Any
 
+import regex
+
 from ..extras import import_extra
 from ..ontology.elements import Parsed
+from ..text.scripts import HAN
 from .numbers import as_json, find_amounts, take_sign
-from .spelling import HAN, is_filler
+from .spelling import is_filler
 
 # Pint reads nearly any word as a unit, "cats" as centi-atmospheres and "pcs" as parsecs. Only these are trusted.
 _SMALL = ["", "pico", "nano", "micro", "milli"]
@@ -24,7 +27,7 @@ _TRUSTED = {prefix + unit for unit, prefixes in _PREFIXES.items() for prefix in 
 }
 _ALSO = {"公斤": "kg", "公里": "km", "千米": "km", "吨": "t", "degrees celsius": "°C", "degrees c": "°C", "° c": "°C"}
 _ALSO |= {"degrees fahrenheit": "°F", "degrees f": "°F", "per cent": "%", "个月": "month"}
-_WORD = re.compile(rf"(?:(square|cubic) )?([^\W\d{HAN}]+|°[a-z]?|%|[{HAN}]{{1,4}})(?:\^?([23]))?", re.IGNORECASE)
+_WORD = regex.compile(rf"(?:(square|cubic) )?([^\W\d{HAN}]+|°[a-z]?|%|[{HAN}]{{1,4}})(?:\^?([23]))?", re.IGNORECASE)
 _POWERS = {"2": "²", "square": "²", "3": "³", "cubic": "³"}
 # These make a bound or another amount of the number before them.
 _NO_UNIT = re.compile("[半几或至到]|以[上下内]|^(st|nd|rd|th|s|plus|max|halves|thirds?|quarters?|fifths?|tenths?)$")

@@ -3,7 +3,10 @@
 import re
 import unicodedata
 
-HAN = "\u4e00-\u9fff"
+import regex
+
+from ..text.scripts import HAN
+
 _MAX_LENGTH = 100  # no value takes more characters, and the patterns are only quick on short texts
 
 _SUPERSCRIPTS = re.compile("[⁰¹²³⁴-⁹⁻]+")
@@ -35,9 +38,9 @@ def _tidy(text: str) -> str:
     """Plain digits, signs and spaces. Powers and fractions are marked first, or 10² would become 102."""
     text = _FRACTION.sub(r" \g<0>", _SUPERSCRIPTS.sub(r"^\g<0>", text))
     text = _BREAK_INSIDE.sub("", unicodedata.normalize("NFKC", text).translate(_SIGNS))
-    if re.search(f"[{HAN}]", text):  # a Chinese line may end anywhere, even inside a number
+    if regex.search(f"[{HAN}]", text):  # a Chinese line may end anywhere, even inside a number
         text = re.sub(_LINE_BREAK, "", text)
-    return re.sub(f"(?<=[{HAN}]) (?=[{HAN}])", "", " ".join(text.split()))
+    return regex.sub(f"(?<=[{HAN}]) (?=[{HAN}])", "", " ".join(text.split()))
 
 
 def is_filler(text: str) -> bool:

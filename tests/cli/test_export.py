@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from spacy_oonp import OonpError, Schema, export_records, write_records
 from spacy_oonp.cli import app
-from tests.formats.export.samples import SCHEMA, STORY, named
+from tests.export.samples import SCHEMA, STORY, named
 
 FORMATS = {
     "csv": "csv",

@@ -8,7 +8,7 @@ import spacy
 from project.benchmarks.layouts import WAYS, lay_out, wrap
 from spacy_oonp import Ontology, Record, parse_records
 from spacy_oonp.components.words import words_of
-from spacy_oonp.ontology.layout import LAYOUT
+from spacy_oonp.text.layout import LAYOUT
 from tests.components.samples import scores
 from tests.reading.samples import marked, thefts
 

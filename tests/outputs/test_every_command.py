@@ -13,9 +13,9 @@ import typer
 
 from spacy_oonp import parse_records, write_records
 from spacy_oonp.cli import app
-from spacy_oonp.formats.export import _FORMATS
+from spacy_oonp.export import _FORMATS
 from tests.components.samples import oonp, write_schema
-from tests.labelling.stand_in import completion, serve
+from tests.llm.stand_in import completion, serve
 from tests.reading.samples import thefts
 
 OUT = "out"

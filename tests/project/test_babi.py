@@ -4,7 +4,7 @@ import pytest
 
 from project.babi import prepare, questions, table
 from spacy_oonp import Schema, read_records, write_records
-from spacy_oonp.formats.babi import babi_schema, read_babi
+from spacy_oonp.convert.babi import babi_schema, read_babi
 from tests.corpora import external
 
 STORIES = """\

@@ -6,7 +6,6 @@ import re
 import yaml
 
 from spacy_oonp import Record, Schema
-from spacy_oonp.ontology.layout import LAYOUT, Layout
 from spacy_oonp.reading.action_space import ActionSpace
 from spacy_oonp.reading.document import Document
 from spacy_oonp.reading.output import to_record
@@ -14,6 +13,7 @@ from spacy_oonp.reading.rollout import rollout
 from spacy_oonp.reading.state import State
 from spacy_oonp.reading.supervision.oracle import consult_oracle
 from spacy_oonp.reading.supervision.weak_gold import place
+from spacy_oonp.text.layout import LAYOUT, Layout
 
 THEFT_YAML = """\
 objects:

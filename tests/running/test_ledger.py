@@ -3,8 +3,8 @@ from contextlib import closing
 import pytest
 
 from spacy_oonp import OonpError, Record
+from spacy_oonp.inputs import InputRecord
 from spacy_oonp.ontology.records.files import format_record
-from spacy_oonp.running.inputs import InputRecord
 from spacy_oonp.running.ledger import Ledger
 from spacy_oonp.running.output import open_output
 

@@ -5,8 +5,8 @@ import multiprocessing
 import pytest
 
 from spacy_oonp import OonpError, Record
+from spacy_oonp.inputs import InputRecord
 from spacy_oonp.running.batches import BatchParser
-from spacy_oonp.running.inputs import InputRecord
 from spacy_oonp.running.workers import Task, Workers
 from tests.running.pipelines import untrained
 

@@ -26,9 +26,9 @@ def test_values_stand_beside_the_text():
     assert record["version"] == 2
 
 
-def test_a_record_with_nothing_parsed_stays_at_version_1():
+def test_a_record_may_have_nothing_to_parse():
     record = book(price="priceless", sold=None)
-    assert (parsed(record), record["version"]) == ({}, 1)
+    assert (parsed(record), record["version"]) == ({}, 2)
 
 
 def test_the_schema_and_meta_settle_what_is_open():

@@ -2,7 +2,7 @@ from itertools import combinations
 
 import pytest
 
-from spacy_oonp.formats.annotations.conversion import convert_export
+from spacy_oonp.convert.annotations.conversion import convert_export
 from spacy_oonp.viewer import render_page
 from tests.corpora import external
 from tests.viewer import samples

@@ -3,7 +3,7 @@
 import spacy
 
 from spacy_oonp import Ontology, parse_records, read_records
-from spacy_oonp.formats.babi import babi_schema, read_babi
+from spacy_oonp.convert.babi import babi_schema, read_babi
 from spacy_oonp.viewer import render_page
 from tests.components.samples import SMALL, fit, write_schema
 from tests.corpora import ROOT, external

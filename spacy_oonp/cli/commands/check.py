@@ -21,17 +21,12 @@ def check(
     """Count what the records hold, and find faults before training. Fails if a record is invalid."""
     from wasabi import table
 
-    from ...locating.counting import count_found
+    from ...checking.spans import blank_pipeline, guess_language, load_any_pipeline, measure_reach, spans_off_tokens
+    from ...checking.survey import Split, count_table, findings
     from ...ontology.records.draft import draft_schema, drafting_fault
+    from ...ontology.records.files import record_files
     from ...ontology.schema import Schema
-    from ...training.preparation.checking import (
-        blank_pipeline,
-        guess_language,
-        load_any_pipeline,
-        measure_reach,
-        spans_off_tokens,
-    )
-    from ...training.preparation.survey import Split, count_table, findings, record_files
+    from ...weak_labels.counting import count_found
 
     declared = Schema.from_file(schema) if schema else None
     splits = [

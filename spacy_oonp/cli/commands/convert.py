@@ -10,7 +10,7 @@ from ...outputs import check_outputs, kinds, write_text
 from ..printing import one_line
 
 if TYPE_CHECKING:
-    from ...formats.annotations.report import Report
+    from ...convert.annotations.report import Report
     from ...ontology.records import Record
     from ...ontology.schema import Schema
 
@@ -71,8 +71,8 @@ def convert(
     sheet: Annotated[str | None, typer.Option(metavar="NAME", help="For table: the sheet of an xlsx file.")] = None,
 ) -> None:
     """Convert an annotation export or a table of events to records, and say what was read, repaired and dropped."""
-    from ...formats.annotations.conversion import convert_export
-    from ...formats.babi import babi_schema, read_babi
+    from ...convert.annotations.conversion import convert_export
+    from ...convert.babi import babi_schema, read_babi
     from ...ontology.records.draft import draft_schema
     from ...ontology.records.files import write_records
     from ...ontology.schema import Schema
@@ -126,14 +126,14 @@ def convert(
 def _convert_events(
     path: Path, format: str, schema: "Schema | None", *, texts: Path | None = None, **columns: Any
 ) -> "tuple[list[Record], Report]":
-    from ...formats.annotations.report import Report
-    from ...formats.event_tables.assembly import assemble
-    from ...formats.event_tables.muc import read_muc
-    from ...formats.event_tables.spreadsheet import Columns, read_spreadsheet
+    from ...convert.annotations.report import Report
+    from ...convert.event_tables.assembly import assemble
+    from ...convert.event_tables.muc import read_muc
+    from ...convert.event_tables.spreadsheet import Columns, read_spreadsheet
 
     report, found = Report(), None
     if texts:
-        from ...running.inputs import read_documents
+        from ...inputs import read_documents
 
         found = read_documents(texts)
     documents = read_muc(path, report) if format == "muc" else read_spreadsheet(path, Columns(**columns), found, report)
@@ -158,7 +158,7 @@ def _format_name(written: str) -> str:
 
 
 def _print_report(report: "Report", verbose: bool) -> None:
-    from ...formats.annotations.report import Outcome
+    from ...convert.annotations.report import Outcome
 
     typer.echo(f"Read: {_listed(report.read)}.")
     for (outcome, topic), entries in report.grouped().items():

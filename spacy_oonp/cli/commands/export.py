@@ -35,9 +35,9 @@ def export(
     ] = None,
 ) -> None:
     """Write records as tables, a database, a graph, or pre-annotations for an annotation tool."""
-    from ...formats.export import export_records, format_name
-    from ...formats.known import read_known
-    from ...linking import MIN_SCORE, link_records
+    from ...export import export_records, format_name
+    from ...identity import MIN_SCORE, link_records
+    from ...inputs.known import read_known
     from ...ontology.records.files import read_records
     from ...ontology.schema import Schema
 

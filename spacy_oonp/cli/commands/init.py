@@ -27,14 +27,14 @@ def init(
     force: Annotated[bool, typer.Option("--force", help="Overwrite a project that is there.")] = False,
 ) -> None:
     """Draft a schema, split the data, and write a spaCy project that trains, evaluates and packages."""
+    from ...checking.spans import blank_pipeline, guess_language
     from ...components.sources import check_given
+    from ...inputs import read_documents
     from ...ontology.records.draft import draft_schema
+    from ...ontology.records.files import record_files
     from ...ontology.schema import Schema
-    from ...running.inputs import read_documents
-    from ...training.preparation.checking import blank_pipeline, guess_language
-    from ...training.preparation.sampling import sample_texts
-    from ...training.preparation.scaffold import complete_splits, project_files, read_splits, write_project
-    from ...training.preparation.survey import record_files
+    from ...scaffold.project import complete_splits, project_files, read_splits, write_project
+    from ...scaffold.sampling import sample_texts
     from ...training.pretrained import Pretrained, check_vectors, recommended_options
 
     pretrained = Pretrained(

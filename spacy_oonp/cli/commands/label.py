@@ -13,10 +13,10 @@ from ..options import SOME_FAILED, IdColumn, InputFormat, Sheet, TextColumn
 from ..printing import one_line
 
 if TYPE_CHECKING:
-    from ...labelling.prompt import Prompt
+    from ...inputs import Inputs
+    from ...llm.prompt import Prompt
     from ...ontology.records import Record
     from ...ontology.schema import Schema
-    from ...running.inputs import Inputs
 
 MAX_EXAMPLES = 8
 BYTES_PER_TOKEN = 4  # roughly, in UTF-8
@@ -50,12 +50,12 @@ def label(
     """Have a language model write weak records. A document that fails is left out, and the exit status is then 3."""
     from tqdm import tqdm
 
-    from ...labelling.job import Job
-    from ...labelling.prompt import Prompt
-    from ...labelling.server import Server
+    from ...inputs import Failure, InputRecord, Inputs
+    from ...llm.job import Job
+    from ...llm.prompt import Prompt
+    from ...llm.server import Server
     from ...ontology.records.files import format_record
     from ...ontology.schema import Schema
-    from ...running.inputs import Failure, InputRecord, Inputs
     from ...running.ledger import Ledger
     from ...running.origin import Origin
     from ...running.output import check_output, open_output
@@ -134,8 +134,8 @@ def _read_examples(path: Path, schema: "Schema") -> "list[Record]":
 def _describe(inputs: "Inputs", prompt: "Prompt", max_characters: int) -> None:
     import json
 
-    from ...labelling.job import length_fault
-    from ...running.inputs import InputRecord
+    from ...inputs import InputRecord
+    from ...llm.job import length_fault
 
     documents = size = 0
     for item in inputs:

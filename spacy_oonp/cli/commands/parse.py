@@ -41,7 +41,7 @@ def parse(
     """Turn documents into records. A bad document is reported and left out, and the exit status is then 3."""
     from tqdm import tqdm
 
-    from ...running.inputs import Failure, InputRecord, Inputs
+    from ...inputs import Failure, InputRecord, Inputs
     from ...running.ledger import Ledger
     from ...running.output import check_output, open_output
     from ...running.workers import Task, Workers

@@ -23,20 +23,20 @@ def review(
     from wasabi import table
 
     from ...evaluation.review import least_certain
-    from ...ontology.records.files import read_records, write_records
+    from ...ontology.records.files import read_records, record_files, write_records
     from ...ontology.records.provenance import labeller
-    from ...training.preparation.survey import record_files, text_key
+    from ...text.keys import words_key
 
     check_outputs((output, kinds.PREDICTIONS), inputs=[records, skip_corrected])
     total = empty = 0
     gold = (
         record for file in (record_files(skip_corrected) if skip_corrected else ()) for record in read_records(file)
     )
-    done = {text_key(record) for record in gold if record.objects is not None and not labeller(record)}
+    done = {words_key(record.text) for record in gold if record.objects is not None and not labeller(record)}
 
     def counted() -> Iterator[Any]:
         nonlocal total, empty
-        for record in (record for record in read_records(records) if not done or text_key(record) not in done):
+        for record in (record for record in read_records(records) if not done or words_key(record.text) not in done):
             total += 1
             empty += not record.objects
             yield record

@@ -9,4 +9,3 @@ from .record import ObjectRecord as ObjectRecord
 from .record import Property as Property
 from .record import Record as Record
 from .versions import FORMAT_VERSION as FORMAT_VERSION
-from .versions import NEWEST_VERSION as NEWEST_VERSION

@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import Any
 
 from ...errors import SchemaError
-from ...validation import name_key
-from ..folding import squeeze
+from ...text.keys import name_key
+from ...text.search import TextSearch
 from ..schema import Schema
 from ..schema.specs import MAX_ENTRIES, MAX_NAME_LENGTH, MAX_NAMES
 from .record import ObjectRecord, Property, Record
@@ -17,7 +17,7 @@ MAX_CATEGORIES = 30  # values
 FEW = 3  # so many values can be a category even if they do not repeat
 MISSING_SHARE = 0.1  # a text may have this share of values that are not in their texts, however few they are
 
-_squeezed = lru_cache(maxsize=1)(squeeze)  # a record's text, once for all its values
+_search = lru_cache(maxsize=1)(TextSearch)  # a record's text, once for all its values
 
 
 class _Names:
@@ -170,8 +170,7 @@ def _observe_property(use: _PropertyUse, prop: Property, value: str, obj: Object
         sources = [prop.mention]
     else:
         sources = [i for i, mention in enumerate(mentions) if record.text[mention.start : mention.end] == value]
-        spellings = filter(None, map(squeeze, prop.spellings))
-        is_in_text = obj.is_weak and any(spelling in _squeezed(record.text) for spelling in spellings)
+        is_in_text = obj.is_weak and any(map(_search(record.text).find, prop.spellings))
         use.outside_text += not sources and not is_in_text
     own = [index for index in sources if index in (obj.mentions or ())]
     for index in own or sources[:1]:

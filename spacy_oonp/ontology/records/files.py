@@ -4,7 +4,7 @@ import json
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from ..schema import Schema
 from .conformance import conform
 from .record import Record
 
+_NOT_UTF8 = "this is not UTF-8 text. Save it as UTF-8."
 _OTHER_FORMATS = (".spacy", ".csv", ".tsv", ".parquet", ".xlsx", ".docx", ".pdf", ".html")
 
 
@@ -26,16 +27,46 @@ def read_records(path: str | Path, schema: Schema | None = None) -> Iterator[Rec
         yield conform(record, schema, f"{path}, line {number}") if schema else record
 
 
-def read_lines(path: str | Path) -> Iterator[tuple[int, str]]:
-    """The lines of a UTF-8 file that are not blank, with their numbers. "-" is standard input."""
+def record_files(path: Path) -> list[Path]:
+    """The file itself, or a folder's .jsonl files."""
+    if not path.is_dir():
+        return [path]
+    files = [file for file in sorted(path.iterdir()) if file.suffix.lower() == ".jsonl" and file.name[0] != "."]
+    if not files:
+        raise RecordError(f"{path}: the folder has no .jsonl file. Make records with `oonp convert` first.")
+    return files
+
+
+def read_lines(path: str | Path, stream: Iterable[bytes] | None = None) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank, with their numbers, from the file or else from `stream`. "-" is standard input.
+
+    Bytes that are not UTF-8 are kept for `parse_record` to find, so that they spoil their own line and no other.
+    """
     try:
-        with _open_text(Path(path)) as lines:
-            yield from ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+        with _open_lines(Path(path), stream) as lines:
+            for number, line in enumerate(lines, 1):
+                if number == 1:
+                    _check_first_line(line, path)
+                if line.strip():
+                    yield number, line
     except OSError as error:
         raise RecordError(f"{path}: cannot open the file ({error.strerror}). Check the path.") from None
-    except UnicodeDecodeError:
+
+
+def _open_lines(path: Path, stream: Iterable[bytes] | None) -> AbstractContextManager[Iterable[str]]:
+    if stream is None and path != Path("-"):
+        return path.open(encoding="utf-8-sig", errors="surrogateescape")
+    return nullcontext(line.decode("utf-8-sig", errors="surrogateescape") for line in stream or sys.stdin.buffer)
+
+
+def _check_first_line(line: str, path: str | Path) -> None:
+    """Where the fault is the whole file's, one message serves better than one for each line."""
+    if line.strip() and not line.lstrip().startswith("{"):
         _refuse_other_format(path)
-        raise RecordError(f"{path}: this is not UTF-8 text. Save it as UTF-8.") from None
+    if "\0" in line:
+        raise RecordError(f"{path}: {_NOT_UTF8}")
+    if line.strip() == "{" or line.lstrip().startswith("["):
+        raise RecordError(f"{path}: this is not JSON Lines. Write one whole JSON object on each line, not a list.")
 
 
 def _refuse_other_format(path: str | Path) -> None:
@@ -45,22 +76,13 @@ def _refuse_other_format(path: str | Path) -> None:
         raise RecordError(f"{path}: this is a {suffix} file, where JSON Lines is needed. {remedy}.") from None
 
 
-@contextmanager
-def _open_text(path: Path) -> Iterator[Iterable[str]]:
-    if path == Path("-"):
-        yield (line.decode("utf-8-sig") for line in sys.stdin.buffer)
-    else:
-        with path.open(encoding="utf-8-sig") as file:
-            yield file
-
-
 def parse_record(line: str, path: str | Path, number: int) -> Record:
     where = f"{path}, line {number}"
     try:
-        data = json.loads(line, object_pairs_hook=_without_repeats)
+        data = json.loads(line.encode().decode(), object_pairs_hook=_without_repeats)
+    except UnicodeError:
+        raise RecordError(f"{where}: {_NOT_UTF8}") from None
     except json.JSONDecodeError as error:
-        if not line.lstrip().startswith("{"):
-            _refuse_other_format(path)
         found = f"{error.msg.removesuffix(' at')} at column {error.pos + 1}"
         remedy = "Write one whole JSON object on each line" + (", not a list" if line.lstrip()[:1] == "[" else "")
         raise RecordError(f"{where}: not valid JSON ({found}). {remedy}.") from None

@@ -4,7 +4,7 @@ import copy
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from .versions import FORMAT_VERSION, set_version
+from .versions import FORMAT_VERSION
 
 _LISTS = ("mentions", "event_spans", "objects", "links", "actions")
 OFFSET_KEYS = ("start", "end", "since", "until", "offset")
@@ -31,7 +31,6 @@ def join_records(text: str, parts: Sequence[tuple[int, dict[str, Any]]]) -> dict
                     entry[key] = f"{number}.{value}"
         for name in _LISTS:
             whole[name] += record.get(name, ())
-    set_version(whole)
     return whole
 
 

@@ -19,7 +19,7 @@ from pydantic import (
 from ...errors import RecordError
 from ...validation import Fault, Key, Model, check_storable, find_name, first_fault
 from .mentions import mention_text, shared_kb_id
-from .versions import NEWEST_VERSION, check_version, set_version
+from .versions import FORMAT_VERSION, check_version
 
 EventIndex = Annotated[int, Field(gt=-(2**63), lt=2**63)]  # what a database column holds
 KbId = Annotated[str | None, AfterValidator(lambda id: id or None)]  # spaCy writes "" for none
@@ -145,7 +145,7 @@ class Record(Model):
 
     model_config = ConfigDict(extra="allow")
 
-    version: int | None = Field(default=None, ge=1, le=NEWEST_VERSION)
+    version: int | None = Field(default=None, ge=1, le=FORMAT_VERSION)
     id: Annotated[int | str | None, BeforeValidator(_check_id)] = None
     text: str
     mentions: list[Mention] | None = None
@@ -173,7 +173,7 @@ class Record(Model):
                 if "mention" not in prop:
                     prop.setdefault("value", None)
         if self.version is not None:
-            set_version(data)
+            data["version"] = FORMAT_VERSION
         return data | (self.model_extra or {})
 
     @property

@@ -7,7 +7,8 @@ from typing import NamedTuple, TypeVar
 
 from ...evaluation.matching import overlap
 from ...ontology.records import Record
-from ..document import Document, Span, key_of
+from ...text.keys import words_key
+from ..document import Document, Span
 
 # What stands in `Gold.owners` for a span that is not known to belong to one object.
 NOBODY = -1  # it is to be skipped
@@ -25,7 +26,7 @@ class Wanted(NamedTuple):
     mention: int | None = None
 
     def is_met_by(self, span: Span) -> bool:
-        return self.value is not None and span.key == key_of(self.value)
+        return self.value is not None and span.key == words_key(self.value)
 
 
 @dataclass

@@ -7,7 +7,8 @@ import numpy as np
 
 from ...evaluation.assignment import best_pairs
 from ...ontology.records import Record
-from ..document import Document, Span, key_of
+from ...text.keys import words_key
+from ..document import Document, Span
 from .gold import NOBODY, NOT_NEW, UNKNOWN, Gold, place_annotated
 from .located import is_located, loosen
 
@@ -44,7 +45,7 @@ class _Placer:
                     self.values[n] += found
                     gold.counts[("absent", "matched", "ambiguous")[min(len(found), 2)]] += 1
                 elif wanted.value is not None and spec.type == "text":
-                    self.names[n].add(key_of(wanted.value))
+                    self.names[n].add(words_key(wanted.value))
         free = [i for i, owner in enumerate(gold.owners) if owner == NOBODY]
         self.steps = {
             n: [

@@ -1,10 +1,10 @@
 """Make short training records, so that a model also learns from texts with no preamble, and from some with no event."""
 
-from ...ontology.layout import LAYOUT, Layout
 from ...ontology.records import EventSpan, Extent, Record
 from ...reading.anchors import sentences
 from ...reading.boundaries import BOUNDARY_PATTERN
 from ...reading.supervision.located import is_located
+from ...text.layout import LAYOUT, Layout
 
 
 def passages(record: Record) -> list[EventSpan]:

@@ -9,8 +9,7 @@ from itertools import accumulate
 
 from ...ontology.records import Mention, Record
 from ...ontology.records.joining import OFFSET_KEYS, entries
-from ...reading.document import key_of
-from ...validation import name_key
+from ...text.keys import name_key, words_key
 
 
 class Swapper:
@@ -78,7 +77,7 @@ def _counterpart(part: str, whole: str, new: str) -> str:
 
 
 def _rewrite(record: Record, edits: list[tuple[int, int, str]], swaps: dict[str, str]) -> Record:
-    data, keyed = record.to_dict(), {key_of(old): new for old, new in swaps.items()}
+    data, keyed = record.to_dict(), {words_key(old): new for old, new in swaps.items()}
     ends = [end for _, end, _ in edits]
     shifts = [0, *accumulate(len(new) - (end - start) for start, end, new in edits)]
     for start, end, new in reversed(edits):
@@ -95,7 +94,7 @@ def _rewrite(record: Record, edits: list[tuple[int, int, str]], swaps: dict[str,
         if "mention" in entry:
             entry.pop("value", None)  # it is read from the mention
         elif entry.get("value") is not None:
-            entry["value"] = keyed.get(key_of(entry["value"]), entry["value"])
+            entry["value"] = keyed.get(words_key(entry["value"]), entry["value"])
     if "snapshots" in data:
         data["snapshots"] = list(map(moved, data["snapshots"]))
     return Record.from_dict(data)

@@ -51,18 +51,8 @@ def test_an_own_version_is_kept_under_another_key(version):
     assert Record.from_dict({"text": "a", "Version": version}).to_dict() == {"text": "a", "input_version": version}
 
 
-@pytest.mark.parametrize(
-    ("path", "value", "version"),
-    [
-        ("meta", {"kb_id": 1}, 1),
-        ("mentions.0.kb_id", "", 1),
-        ("mentions.0.kb_id", "Q1", 2),
-        ("objects.0.kb_id", "Q1", 2),
-        ("objects.1.properties.price.number", 0, 2),
-    ],
-)
-def test_only_a_record_with_a_new_key_says_version_2(path, value, version):
-    assert Record.from_dict(changed(library_record() | {"version": 1}, path, value)).to_dict()["version"] == version
+def test_a_record_is_written_in_the_current_version():
+    assert Record.from_dict(library_record() | {"version": 1}).to_dict()["version"] == 2
 
 
 @pytest.mark.parametrize(

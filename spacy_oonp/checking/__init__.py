@@ -1,0 +1,1 @@
+"""What `oonp check` finds in gold records before training."""

@@ -1,0 +1,1 @@
+"""Make records of the annotations and tables that other programs wrote."""

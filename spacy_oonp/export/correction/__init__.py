@@ -1,0 +1,1 @@
+"""Write records as pre-annotations, for a person to correct in an annotation tool."""

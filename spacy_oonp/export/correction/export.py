@@ -1,0 +1,67 @@
+"""Write records as pre-annotations."""
+
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from ...convert.correction.names import Names
+from ...errors import OonpError, OonpWarning
+from ...ontology.records import Record
+from ...ontology.records.conformance import conform
+from ...ontology.records.draft import draft_schema
+from ...ontology.schema import Schema
+from ...outputs import check_outputs, kinds, staged_folder
+from ...weak_labels.locator import locate_records
+from . import brat, labelstudio
+from .outgoing import to_page
+
+TOOLS = {"labelstudio": (labelstudio.write, kinds.LABEL_STUDIO), "brat": (brat.write, kinds.BRAT)}
+
+
+def export_for_correction(
+    records: Iterable[Any], tool: str, path: Path, schema: Schema | None, inputs: Iterable[str | Path | None]
+) -> None:
+    """Without a schema, the tool offers only the labels that the records have."""
+    write, kind = TOOLS[tool]
+    check_outputs((path, kind), inputs=(inputs := list(inputs)))
+    if not (checked := list(map(Record.from_dict, records))):
+        raise OonpError(f"There are no records, so {path} is left as it was. Check the input.")
+    names = Names(schema or draft_schema(checked))
+    losses: Counter[str] = Counter()
+    placed = _placed([conform(record, names.schema) for record in checked], names.schema, losses)
+    with staged_folder(path, kind, inputs=inputs) as stage:
+        write((to_page(record, names, losses) for record in placed), stage, names, losses)
+    for topic, count in (+losses).items():
+        warnings.warn(f"{tool} cannot hold {topic} ({count:,}).", OonpWarning, stacklevel=3)
+
+
+def _placed(records: list[Record], schema: Schema, losses: Counter[str]) -> Iterator[Record]:
+    """A weak record has its values looked up afresh, also where it lists mentions."""
+    bare = [_bare(record) if record.is_weak else record for record in records]
+    for record, located in zip(records, locate_records(bare, schema)):
+        if record.is_weak:
+            before, after = _sizes(record), _sizes(located)
+            losses.update(
+                {f"{part} whose values are not in their texts": before[part] - after[part] for part in before}
+            )
+            located = record.model_copy(update={key: getattr(located, key) for key in _PLACED})
+        yield located if record.is_weak else record
+
+
+_PLACED = ("mentions", "event_spans", "objects", "links")
+
+
+def _bare(record: Record) -> Record:
+    objects = []
+    for obj in record.objects or ():
+        values = {n: p.model_copy(update={"value": record.value_of(p)}) for n, p in (obj.properties or {}).items()}
+        objects.append(obj.model_copy(update={"mentions": None, "properties": values}))
+    return record.model_copy(update={"mentions": None, "objects": objects})
+
+
+def _sizes(record: Record) -> dict[str, int]:
+    objects = record.objects or []
+    values = sum(record.value_of(prop) is not None for obj in objects for prop in (obj.properties or {}).values())
+    return {"objects": len(objects), "properties": values, "links": len(record.links or ())}

@@ -1,0 +1,105 @@
+"""A record as spans, attributes and relations, which is what annotation tools hold."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import pairwise, product
+from typing import Any
+
+from ...convert.correction.names import CLASS, NO_OBJECT, Names
+from ...ontology.records import ObjectRecord, Record
+from ...text.keys import same_value
+
+
+@dataclass
+class Region:
+    start: int
+    end: int
+    label: str
+    is_event: bool = False
+    fragments: list[tuple[int, int]] | None = None
+    score: float | None = None
+    attributes: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass
+class Page:
+    """`carried` is what no tool shows. It travels beside the text, and `incoming.restore` puts it back."""
+
+    record: Record
+    regions: list[Region]
+    relations: list[tuple[str, int, int]]  # a label, and two positions among the regions
+    carried: dict[str, Any]
+
+
+def to_page(record: Record, names: Names, losses: Counter[str]) -> Page:
+    """`record` has a place for every object. `losses` counts what cannot be shown."""
+    mentions, objects = record.mentions or [], record.objects or []
+    page = Page(record, [], [], {})
+    for mention in mentions:
+        fragments = [(part.start, part.end) for part in mention.fragments] if mention.fragments else None
+        attributes = {CLASS: NO_OBJECT} if names.classes_of(mention.label) else {}
+        page.regions.append(Region(mention.start, mention.end, mention.label, False, fragments, None, attributes))
+    own = {obj.id: _add_object(page, obj, names) for obj in objects}
+    for obj in objects:
+        _add_properties(page, obj, own[obj.id], names, losses)
+    for link in record.links or ():
+        if link.until is None:
+            pairs = product(own[link.source], own[link.target])
+            page.relations.append((link.type, *min(pairs, key=lambda pair: _gap(*(page.regions[i] for i in pair)))))
+        if link.since is not None or link.until is not None:
+            losses["ended links and the times of links, which are not shown but come back"] += 1
+    places = {id: [[page.regions[i].start, page.regions[i].end] for i in regions] for id, regions in own.items()}
+    page.carried = {
+        "record": record.model_dump(include={"id", "meta", "snapshots"}, exclude_none=True)
+        | (record.model_extra or {}),
+        "objects": [{"id": obj.id, "type": obj.type, "kb_id": obj.kb_id, "places": places[obj.id]} for obj in objects],
+        "kb_ids": [[mention.start, mention.end, mention.kb_id] for mention in mentions if mention.kb_id],
+        "periods": [
+            link.model_dump(include={"type", "source", "target", "since", "until"}, exclude_none=True)
+            for link in record.links or ()
+            if link.since is not None or link.until is not None
+        ],
+    }
+    return page
+
+
+def _add_object(page: Page, obj: ObjectRecord, names: Names) -> list[int]:
+    """Gives its regions, in the order of the text."""
+    regions, own = page.regions, list(obj.mentions or ())
+    for span in (span for span in page.record.events() if span.index == obj.event):
+        own.append(len(regions))
+        regions.append(Region(span.start, span.end, names.event_label(obj.type, span.label), is_event=True))
+    own.sort(key=lambda i: (regions[i].start, regions[i].end))
+    for i in own:
+        regions[i].score, regions[i].attributes = obj.score, {}
+    if obj.mentions and names.classes_of(regions[own[0]].label)[:1] != [obj.type]:
+        regions[own[0]].attributes[CLASS] = obj.type
+    page.relations += [(names.same_as, later, earlier) for earlier, later in pairwise(own)]
+    return own
+
+
+def _add_properties(page: Page, obj: ObjectRecord, own: list[int], names: Names, losses: Counter[str]) -> None:
+    record, specs, first_text = page.record, names.schema.objects[obj.type].properties, names.first_text(obj.type)
+    properties = {name: prop for name, prop in (obj.properties or {}).items() if record.value_of(prop) is not None}
+    if first_text and first_text not in properties:
+        losses["objects without a name, which come back with their first mention as one"] += 1
+    for name, prop in properties.items():
+        value = str(record.value_of(prop))
+        if specs[name].values:
+            page.regions[own[0]].attributes[name] = value
+            continue
+        candidates = range(len(record.mentions or ())) if specs[name].labels else own
+        spelled = (i for i in candidates if same_value(value, record.text[page.regions[i].start : page.regions[i].end]))
+        target = next(spelled, None) if prop.mention is None else prop.mention
+        sources = [i for i in own if i != target]
+        if name == first_text and target == own[0]:
+            continue
+        if target is None or not sources:
+            losses["values that no span of their own gives"] += 1
+        else:
+            nearest = min(sources, key=lambda i: _gap(page.regions[i], page.regions[target]))
+            page.relations.append((name, nearest, target))
+
+
+def _gap(a: Region, b: Region) -> int:
+    return max(a.start - b.end, b.start - a.end, 0)

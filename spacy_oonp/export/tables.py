@@ -1,0 +1,201 @@
+"""Records as rows. Every export is written from these, so all formats share their ids and names."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+from ..errors import RecordError
+from ..ontology.elements import read_objects
+from ..ontology.records import Record
+from ..ontology.records.triggers import passage_classes, trigger_words
+from ..ontology.records.versions import PARSED_KEYS
+from .entities import Entities
+
+# Raise it when a table, column or id changes its meaning: users keep what they export.
+EXPORT_VERSION = 1
+
+Row = dict[str, Any]
+Tables = dict[str, list[Row]]
+
+COLUMNS: dict[str, dict[str, type]] = {
+    "documents": {"id": str, "text": str, "meta": str, "extra": str},
+    "objects": {
+        "id": str,
+        "document_id": str,
+        "local_id": str,
+        "type": str,
+        "label": str,
+        "event": int,
+        "score": float,
+        "kb_id": str,
+        "kb_score": float,
+    },
+    "mentions": {
+        "id": str,
+        "document_id": str,
+        "object_id": str,
+        "kind": str,
+        "label": str,
+        "text": str,
+        "start_char": int,
+        "end_char": int,
+        "fragments": str,
+        "kb_id": str,
+    },
+    "properties": {
+        "id": str,
+        "document_id": str,
+        "object_id": str,
+        "name": str,
+        "value": str,
+        "mention_id": str,
+        "score": float,
+        "number": float,
+        "unit": str,
+        "date": str,
+    },
+    "links": {
+        "id": str,
+        "document_id": str,
+        "type": str,
+        "source_id": str,
+        "target_id": str,
+        "since": int,
+        "until": int,
+        "score": float,
+    },
+    "evidence": {"document_id": str, "link_id": str, "mention_id": str},
+    "entities": {"id": str, "type": str, "label": str, "documents": int, "objects": int},
+}
+
+
+class DocumentTables(Tables):
+    """The rows of one record. `unknown` names the tables that are empty because the record lacks their key."""
+
+    unknown: frozenset[str] = frozenset()
+
+
+def to_tables(records: Iterable[Any]) -> Tables:
+    """The rows of records (or their dicts, or ontologies), by table."""
+    return join_tables(with_entities(document_tables(records)))
+
+
+def with_entities(documents: Iterable[Tables]) -> Iterator[Tables]:
+    """The tables of each document, and then tables that hold nothing but the entities of them all."""
+    entities = Entities()
+    for tables in documents:
+        entities.add(tables["objects"])
+        yield tables
+    yield {name: list(entities.rows.values()) if name == "entities" else [] for name in COLUMNS}
+
+
+def document_tables(records: Iterable[Any]) -> Iterator[DocumentTables]:
+    """Stream the rows of one document at a time."""
+    seen: set[str] = set()
+    for position, data in enumerate(records, 1):
+        record = Record.from_dict(data, f"record {position}")
+        id = str(record.id)
+        try:
+            if record.id is None:  # not the position: the rows of separate calls must not collide
+                id = hashlib.sha256(record.text.encode()).hexdigest()[:12]
+                id += f"-{position}" if id in seen else ""
+            tables = _rows(record, id)
+            json.dumps(tables, ensure_ascii=False).encode()
+        except UnicodeEncodeError as error:
+            found = error.object[error.start]
+            raise RecordError(f"record {position}: {found!a} is half of a surrogate pair. Remove it.") from None
+        if id in seen:
+            raise RecordError(f"record {position}: the id {id!r} is used by an earlier record. Give each its own.")
+        seen.add(id)
+        yield tables
+
+
+def join_tables(documents: Iterable[Tables]) -> Tables:
+    joined: Tables = {name: [] for name in COLUMNS}
+    for tables in documents:
+        for name, rows in tables.items():
+            joined[name] += rows
+    return joined
+
+
+def in_batches(documents: Iterable[Tables], size: int) -> Iterator[Tables]:
+    """The tables of `size` documents at a time."""
+    documents = iter(documents)
+    while batch := list(islice(documents, size)):
+        yield join_tables(batch)
+
+
+def percent_encode(text: str, characters: str) -> str:
+    """Write `characters`, control characters and the percent sign as %XX, and leave the rest readable."""
+    return re.sub(f"[\0-\x1f%{re.escape(characters)}]", lambda match: f"%{ord(match[0]):02X}", text)
+
+
+def _json(value: Any) -> str | None:
+    return None if value is None else json.dumps(value, ensure_ascii=False, default=str)
+
+
+def _rows(record: Record, document_id: str) -> DocumentTables:
+    tables = DocumentTables({name: [] for name in COLUMNS})
+    tables.unknown = frozenset(key for key in ("mentions", "objects", "links") if getattr(record, key) is None)
+    prefix = percent_encode(document_id, "#;") + "#"
+
+    def name(*parts: str | int | None) -> str | None:
+        return None if None in parts else prefix + "/".join(percent_encode(str(part), "#;/") for part in parts)
+
+    def add(table: str, **values: Any) -> None:
+        tables[table].append({column: values.get(column) for column in COLUMNS[table]} | {"document_id": document_id})
+
+    def add_span(kind: str, i: int, span: Any, owner: str | None, **more: str | None) -> None:
+        place = {"text": record.text[span.start : span.end], "start_char": span.start, "end_char": span.end}
+        add("mentions", id=name(kind, i), object_id=name(owner), kind=kind, label=span.label, **place, **more)
+
+    meta, extra = _json(record.meta), _json(record.model_extra or None)
+    tables["documents"].append({"id": document_id, "text": record.text, "meta": meta, "extra": extra})
+
+    objects = record.objects or []
+    labels = {id: str(obj) for id, obj in read_objects(record.to_dict()).items()}
+    if record.event_spans:
+        labels |= trigger_words(record, passage_classes([record]))
+    for obj in objects:
+        label = " ".join(labels[obj.id].split()) or labels[obj.id]
+        values = {"type": obj.type, "label": label, "event": obj.event, "score": obj.score}
+        add("objects", id=name(obj.id), local_id=obj.id, kb_id=record.kb_id_of(obj), kb_score=obj.kb_score, **values)
+        for key, prop in (obj.properties or {}).items():
+            ids = {"id": name("property", obj.id, key), "object_id": name(obj.id)}
+            ids["mention_id"] = name("mention", prop.mention)
+            parsed = {"number": None if prop.number is None else float(prop.number), "unit": prop.unit}
+            add("properties", name=key, value=record.value_of(prop), score=prop.score, date=prop.date, **ids, **parsed)
+
+    owners = {index: obj.id for obj in objects for index in obj.mentions or ()}
+    for i, mention in enumerate(record.mentions or ()):
+        fragments = _json([[part.start, part.end] for part in mention.fragments or ()] or None)
+        add_span("mention", i, mention, owners.get(i), fragments=fragments, kb_id=mention.kb_id)
+    events = {obj.event: obj.id for obj in objects}
+    for i, span in enumerate(record.events()):
+        add_span("event_span", i, span, events.get(span.index))
+
+    for i, link in enumerate(record.links or ()):
+        ids = {"id": name("link", i), "source_id": name(link.source), "target_id": name(link.target)}
+        add("links", type=link.type, since=link.since, until=link.until, score=link.score, **ids)
+        for index in dict.fromkeys(link.evidence or ()):
+            add("evidence", link_id=ids["id"], mention_id=name("mention", index))
+    return tables
+
+
+def flat_objects(tables: Tables) -> list[Row]:
+    """The objects, each with its property values as further columns. Graphs hold their nodes so.
+
+    What `price` parses to is in `price.number`, `price.unit` and `price.date`.
+    """
+    rows = {row["id"]: dict(row) for row in tables["objects"]}
+    for prop in tables["properties"]:
+        row, name = rows[prop["object_id"]], prop["name"]
+        if name in COLUMNS["objects"] or name.startswith("property_") or not name:
+            name = f"property_{name}"
+        name = re.sub(rf"\.(?=({'|'.join(PARSED_KEYS)})$)", "%2E", name)
+        row[name] = prop["value"]
+        row |= {f"{name}.{part}": prop[part] for part in PARSED_KEYS if prop[part] is not None}
+    return list(rows.values())

@@ -1,1 +1,0 @@
-"""Converters from other formats, and exporters to them."""

@@ -1,1 +1,0 @@
-"""Records out to annotation tools as pre-annotations, and corrections back under the same schema."""

@@ -1,0 +1,76 @@
+"""The documents in one file, by its format."""
+
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..errors import OonpWarning, RecordError
+from ..ontology.records import Record
+from .detection import TABLE_FORMATS, detect_format, starts_like_a_table
+from .documents.docx import read_docx
+from .documents.html import read_html
+from .documents.pdf import read_pdf
+from .documents.plain import read_plain
+from .items import Failure, InputRecord
+from .jsonl import read_jsonl
+from .tables import read_table
+from .tables.rows import row_to_record
+
+_TEXT_READERS = {"text": read_plain, "docx": read_docx, "html": read_html}
+
+
+class ReadOptions(NamedTuple):
+    format: str | None = None
+    text_column: str = "text"
+    id_column: str | None = None  # a column that is named must be there, where the default "id" may be absent
+    sheet: str | None = None
+
+
+def read_file(file: Path, name: str, options: ReadOptions, *, id_prefix: str = "") -> Iterator[InputRecord | Failure]:
+    """`name` is the id of a file that is one document. `id_prefix` goes before the number of one of many."""
+    format = options.format or detect_format(file)
+    if not id_prefix:  # in a folder, the options may be meant for other files
+        check_options(file, format, options)
+    if format == "jsonl":
+        yield from read_jsonl(file, id_prefix=id_prefix)
+    elif format == "spacy":
+        from .docbin import read_docbin  # here, since it imports spaCy
+
+        yield from read_docbin(file, id_prefix=id_prefix)
+    elif format in TABLE_FORMATS:
+        yield from _read_rows(file, format, options, id_prefix)
+    else:
+        if format == "text" and not options.format and starts_like_a_table(file, options.text_column):
+            message = f"{file} starts like a table, and is read as one text. If it is a table, pass --from csv."
+            warnings.warn(message, OonpWarning, stacklevel=1)
+        yield InputRecord(str(file), Record.from_dict({"id": name} | _read_whole(file, format), str(file)))
+
+
+def check_options(file: Path, format: str, options: ReadOptions) -> None:
+    if options.sheet and format != "xlsx":
+        raise RecordError(f"{file}: it is read as {format}, which has no sheets. Remove --sheet.")
+    if (options.id_column or options.text_column != "text") and format not in TABLE_FORMATS:
+        remedy = "Remove --text-column and --id-column, or pass --from csv if it is a table"
+        raise RecordError(f"{file}: it is read as {format}, which has no columns. {remedy}.")
+
+
+def _read_whole(file: Path, format: str) -> dict[str, Any]:
+    if format == "pdf":
+        text, pages = read_pdf(file)
+        return {"text": text, "meta": {"pages": pages}}
+    return {"text": _TEXT_READERS[format](file)}
+
+
+def _read_rows(file: Path, format: str, options: ReadOptions, id_prefix: str) -> Iterator[InputRecord | Failure]:
+    text, id = options.text_column, options.id_column or "id"
+    required, optional = ([text, id], []) if options.id_column else ([text], [id])
+    rows = read_table(file, required=required, optional=optional, format=format, sheet=options.sheet)
+    for number, row in enumerate(rows, 1):
+        try:
+            record = row_to_record(row, text_column=text, id_column=id, default_id=f"{id_prefix}{number}")
+        except RecordError as error:
+            written = row.cells.get(id)
+            yield Failure(str(error) if written is None else f"document {str(written)[:100]!r}: {error}")
+        else:
+            yield InputRecord(row.where, record)

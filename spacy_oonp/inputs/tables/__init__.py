@@ -1,0 +1,34 @@
+"""The rows of a CSV, TSV, xlsx or Parquet file, streamed, however the table was saved."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ...errors import RecordError
+from ..detection import TABLE_FORMATS, detect_format
+from .delimited import read_delimited
+from .header import Row, Wanted
+from .parquet import read_parquet
+from .xlsx import read_xlsx
+
+__all__ = ["Row", "read_table"]
+
+
+def read_table(
+    path: Path,
+    *,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    format: str | None = None,
+    sheet: str | None = None,
+) -> Iterator[Row]:
+    """The rows that are not empty, under the header: the row that names the `required` columns, in any letter case.
+
+    A fault of the whole table raises RecordError. A fault of one row is its `fault`, and the other rows still come.
+    """
+    wanted = Wanted(required, optional)
+    format = format or detect_format(path)
+    if format not in TABLE_FORMATS:
+        raise RecordError(f"{path}: this is not a table. Give a .csv, .tsv, .xlsx or .parquet file.")
+    if format == "xlsx":
+        return read_xlsx(path, wanted, sheet)
+    return read_parquet(path, wanted) if format == "parquet" else read_delimited(path, wanted)

@@ -1,0 +1,88 @@
+"""CSV and TSV. The separator is the one that makes the wanted columns appear, so nothing is guessed from the data."""
+
+import csv
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from ...errors import RecordError
+from ..documents.plain import HAS_NULS, NOT_UTF8, is_utf8
+from ..limits import MAX_DOCUMENT
+from .header import HEADER_WITHIN, Cells, Row, Wanted, name_rows
+
+_SEPARATORS = ",\t;|"
+_NO_SEPARATOR = "\x1f"  # for a table of one column, whose commas and semicolons are all text
+_TOO_WIDE = "the row has more cells than the header. Put quotes around text that holds the separator."
+_STRAY_QUOTE = 'so the rest is not read. Put quotes around a cell that has any, and double those inside: "a ""b"" c".'
+
+
+def read_delimited(path: Path, wanted: Wanted) -> Iterator[Row]:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT))
+    # Undecodable bytes are kept, so that they spoil their own row and no other.
+    with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
+        head = list(islice(file, HEADER_WITHIN))
+        if head and "\0" in head[0]:
+            raise RecordError(f"{path}: {HAS_NULS}")
+        start, dialect = _find_dialect(path, head, wanted)
+        rows = _split(path, chain(head[start:], file), dialect, first_line=start + 1)
+        _, header = next(rows)
+        if not is_utf8("".join(header)):
+            raise RecordError(f"{path}: {NOT_UTF8}")
+        for row in name_rows(path, header, rows, wanted, _TOO_WIDE):
+            yield row if is_utf8("".join(filter(None, row.cells.values()))) else row._replace(fault=NOT_UTF8)
+
+
+def _find_dialect(path: Path, head: list[str], wanted: Wanted) -> tuple[int, dict[str, Any]]:
+    """The position of the line where the header starts, and how to split it."""
+    tried = [
+        (start, {"delimiter": separator}, cells)
+        for separator in _NO_SEPARATOR + _SEPARATORS
+        for start, cells in _leading_rows(head, separator)
+    ]
+    start, dialect, cells = max(tried, key=lambda row: (wanted.fit(row[2]), -row[0]), default=(0, {}, []))
+    if not wanted.fit(cells)[0]:
+        if not is_utf8("".join(head)):
+            raise RecordError(f"{path}: {NOT_UTF8}")
+        # Prose has commas too, so of each way to split, only the first row with several cells is offered as the header.
+        firsts = {dialect["delimiter"]: cells for _, dialect, cells in reversed(tried) if len(cells) > 1 and cells[1]}
+        raise wanted.missing(path, [*firsts.values(), *(cells for _, _, cells in tried if len(cells) == 1)])
+    return start, dialect | {"skipinitialspace": dialect["delimiter"] + " " in head[start]}
+
+
+def _leading_rows(head: list[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+    reader, start = csv.reader(head, delimiter=separator, skipinitialspace=True), 0
+    with suppress(csv.Error):  # the real reading reports it
+        for cells in reader:
+            yield start, cells
+            start = reader.line_num
+
+
+def _split(path: Path, lines: Iterator[str], dialect: dict[str, Any], first_line: int) -> Iterator[tuple[str, Cells]]:
+    """Each row's place and cells."""
+    taken: list[str] = []  # the lines of the row that is being read
+    put_back: deque[str] = deque()
+
+    def next_line() -> str:
+        taken.append(put_back.popleft() if put_back else next(lines, ""))
+        return taken[-1]
+
+    while True:
+        where = f"{path}, line {first_line}"
+        try:
+            cells = next(csv.reader(iter(next_line, ""), strict=True, **dialect))
+        except StopIteration:
+            return
+        except csv.Error as error:
+            if dialect["delimiter"] not in ("\t", _NO_SEPARATOR):
+                # After a stray quote nobody can tell where the next row starts.
+                raise RecordError(f"{where}: this row cannot be split into cells ({error}), {_STRAY_QUOTE}") from None
+            # Many TSV files and lists of texts quote nothing: a row is a line, and its quotes are text.
+            cells = taken[0].rstrip("\n").split(dialect["delimiter"])
+            put_back.extendleft(reversed(taken[1:]))
+            del taken[1:]
+        first_line += len(taken)
+        taken.clear()
+        yield where, cells

@@ -1,0 +1,1 @@
+"""Write the spaCy project that `oonp init` starts."""

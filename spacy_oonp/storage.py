@@ -1,0 +1,76 @@
+"""`Doc._.ontology`, stored so that it survives whatever spaCy does to a Doc.
+
+The record is a JSON string in `user_data`, under a key in the style of a span extension. `Doc.from_docs` shifts such
+keys, so a merged Doc holds one entry for each part, and the getter joins them.
+"""
+
+import json
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from spacy.tokens import Doc
+
+if TYPE_CHECKING:
+    from .ontology.ontology import Ontology
+
+_KEY = ("._.", "oonp_record")
+
+
+def register_extension() -> None:
+    Doc.set_extension("ontology", getter=get_ontology, setter=set_ontology, force=True)
+
+
+def text_of(doc: Doc) -> str:
+    """`doc.text`, several times faster: that makes a Token object of every token."""
+    orths, spaces = doc.to_array(["ORTH", "SPACY"]).reshape(-1, 2).T.tolist()
+    words = {orth: doc.vocab.strings[int(orth)] for orth in set(orths)}
+    return "".join([words[orth] + " " if space else words[orth] for orth, space in zip(orths, spaces)])
+
+
+def stored_parts(doc: Doc) -> list[tuple[int, str]]:
+    """(character offset, JSON) of each record on the Doc."""
+    return sorted((key[2], doc.user_data[key]) for key in _keys(doc))
+
+
+def _keys(doc: Doc) -> list[Any]:
+    return [key for key in doc.user_data if isinstance(key, tuple) and key[:2] == _KEY]
+
+
+def store(doc: Doc, record: Mapping[str, Any] | None) -> None:
+    """Replace what the Doc holds with a record that is known to be valid."""
+    for key in _keys(doc):
+        del doc.user_data[key]
+    if record is not None:
+        place: Any = (*_KEY, 0, len(record["text"]))
+        doc.user_data[place] = json.dumps(record, ensure_ascii=False, check_circular=False)
+
+
+def get_ontology(doc: Doc) -> "Ontology | None":
+    """None if no reader has seen this text. A record that was copied from another text does not count."""
+    from .ontology.ontology import Ontology
+    from .ontology.records import FORMAT_VERSION, Record
+    from .ontology.records.joining import join_records
+
+    text = text_of(doc)
+    parts = [(offset, json.loads(data)) for offset, data in stored_parts(doc)]
+    parts = [(offset, record) for offset, record in parts if text.startswith(record["text"], offset)]
+    for _, record in parts:
+        if record.get("version", 1) > FORMAT_VERSION:
+            Record.from_dict(record, "Doc._.ontology")  # says that it is too new
+    if not parts:
+        return None
+    return Ontology(parts[0][1] if parts[0][1]["text"] == text else join_records(text, parts))
+
+
+def set_ontology(doc: Doc, value: Any) -> None:
+    """Takes an Ontology, a Record, a record's dict or None."""
+    from .errors import RecordError
+    from .ontology.records import Record
+
+    record = None if value is None else Record.from_dict(value, "Doc._.ontology")
+    if record and record.text != text_of(doc):
+        raise RecordError(
+            f"Doc._.ontology: the record's text {record.text[:40]!r} is not the Doc's {doc.text[:40]!r}. "
+            "Make the Doc from the record's text, with a tokenizer that keeps every character."
+        )
+    store(doc, record.to_dict() if record else None)

@@ -1,0 +1,1 @@
+"""Plain strings: their layout, their scripts, when two are the same, and where one stands in another."""

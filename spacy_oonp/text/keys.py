@@ -1,0 +1,34 @@
+"""When two strings are the same. Strings with equal keys are, and each key ignores more than the one before it."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from .layout import QUOTES
+
+# A line may be wrapped inside a Chinese word, so a space cannot stand in for a line break: both are left out.
+# Space at either end stays, since it shows a wrong boundary.
+_BLANK = re.compile(r"(?<=\S)\s++(?=\S)|[\xad\u200b\u2060\ufeff]")
+_HYPHEN_IN_WORD = re.compile(r"(?<=[^\W\d])-(?=[^\W\d])")  # it may only mark the end of a line
+
+
+@lru_cache(maxsize=4096)
+def name_key(name: str) -> str:
+    """For the name of a label, class or column. Ignores letter case, how letters are encoded, and outer spaces."""
+    return unicodedata.normalize("NFKC", name).strip().casefold()
+
+
+def words_key(text: str) -> str:
+    """For mentions and whole texts. Ignores letter case, the kind of quotes, and the kind and amount of space."""
+    return " ".join(text.translate(QUOTES).casefold().split())
+
+
+@lru_cache(maxsize=2**14)
+def value_key(value: str) -> str:
+    """For values, however they were typeset. Also ignores all inner spaces, and hyphens between letters."""
+    folded = unicodedata.normalize("NFC", value.casefold()).translate(QUOTES).replace("\u2010", "-")
+    return _HYPHEN_IN_WORD.sub("", _BLANK.sub("", folded))
+
+
+def same_value(one: str | None, other: str | None) -> bool:
+    return one is not None and other is not None and value_key(one) == value_key(other)

@@ -1,1 +1,0 @@
-"""Before training: check the records, and write a project."""

@@ -1,0 +1,205 @@
+"""Turn a weak record into a located one: an annotated record that marks what a search for its values has found."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..evaluation.assignment import best_pairs
+from ..ontology.records import ObjectRecord, Record
+from ..ontology.records.conformance import conform
+from ..ontology.schema import Schema
+from ..reading.anchors import sentences
+from ..reading.settings import READING
+from ..reading.supervision.located import LOCATED
+from ..text.keys import value_key
+from ..text.search import Place, TextSearch
+from .cues import Cues, Tokenize, kinds_of
+from .events import MAX_SHARING, Clue, place_events
+from .short_forms import ShortForms
+
+Marked = tuple[int, int, str]  # a mention's offsets and label
+
+
+def needs_locating(record: Record) -> bool:
+    """It says what its text holds, be that nothing, but not where."""
+    return record.mentions is None and record.objects is not None and (record.is_weak or not record.objects)
+
+
+def locate_records(records: Sequence[Record], schema: Schema, tokenize: Tokenize | None = None) -> list[Record]:
+    """The other records stay as they are. With `tokenize`, as for training, cue words are marked too."""
+    if not any(record.objects and needs_locating(record) for record in records):
+        return list(records)
+    weak = {i: conform(record, schema) for i, record in enumerate(records) if needs_locating(record)}
+    short_forms, cues = ShortForms(records), Cues(list(weak.values()), schema, tokenize) if tokenize else None
+    return [_Locator(weak[i], schema, short_forms, cues).run() if i in weak else r for i, r in enumerate(records)]
+
+
+class _Locator:
+    def __init__(self, record: Record, schema: Schema, short_forms: ShortForms, cues: Cues | None) -> None:
+        self.record, self.schema, self.short_forms = record, schema, short_forms
+        self.tokens = list(cues.tokenize(record.text)) if cues and record.objects else None
+        self.search = TextSearch(record.text)
+        self.objects = {obj.id: obj for obj in record.objects or ()}
+        self.entities = [id for id, obj in self.objects.items() if not schema.objects[obj.type].event]
+        self.neighbours: dict[str, list[str]] = defaultdict(list)
+        for link in record.links or ():
+            self.neighbours[link.source].append(link.target)
+            self.neighbours[link.target].append(link.source)
+        # By object and property, with the places of the value before those of its aliases.
+        self.names: dict[str, dict[str, list[Marked]]] = defaultdict(dict)
+        self.values: dict[str, dict[str, list[Marked]]] = defaultdict(dict)
+        self.cues = {
+            id: [(*place, kind) for kind in kinds_of(obj, schema) for place in cues.find(self.tokens, kind)]
+            for id, obj in self.objects.items()
+            if cues and self.tokens
+        }
+        self.mentions: dict[str, list[Marked]] = {}  # all that may be an object's
+        self.event_spans = [span.model_dump(exclude_none=True) for span in record.event_spans or ()]
+        self.indices = {id: obj.event for id, obj in self.objects.items() if obj.event is not None}
+
+    def run(self) -> Record:
+        for obj in self.objects.values():
+            self._find_values(obj)
+        self.mentions = {id: self._outermost(id) for id in self.entities}
+        self._place_events()
+        marked = {mark for marks in self.mentions.values() for mark in marks}
+        marked.update(mark for found in self.values.values() for marks in found.values() for mark in marks)
+        owners = self._share_out()
+        owners |= {mark: id for mark, id in self._short_mentions(marked) if id in owners.values()}
+        marked.update(owners)
+        marked |= {cue for own in self.cues.values() for cue in own if not _touches(cue[:2], marked)}
+        return self._write(sorted(marked), owners)
+
+    def _find_values(self, obj: ObjectRecord) -> None:
+        spec = self.schema.objects[obj.type]
+        for name, prop in (obj.properties or {}).items():
+            own = spec.properties[name]
+            if own.type == "text" and (labels := own.labels or ([] if spec.event else spec.mentions)):
+                marks = [(*place, labels[0]) for value in prop.spellings for place in self.search.find(value)]
+                (self.values if own.labels else self.names)[obj.id][name] = list(dict.fromkeys(marks))
+
+    def _outermost(self, id: str) -> list[Marked]:
+        """Inside a longer name with the same label, a name counts only if it stands nowhere else."""
+        own = sorted({mark for marks in self.names[id].values() for mark in marks})
+        every = [mark for found in self.names.values() for marks in found.values() for mark in marks]
+        outer = [a for a in own if not any(a != b and b[0] <= a[0] and a[1] <= b[1] and a[2] == b[2] for b in every)]
+        return outer or own
+
+    def _place_events(self) -> None:
+        """In the record's own event spans where it has them, and otherwise in sentences."""
+        events = [id for id in self.objects if id not in self.entities and id not in self.indices]
+        clues = {id: set(self._clues(id)) for id in events}
+        if self.record.event_spans is None:
+            text = self.record.text
+            starts = [token.idx for token in self.tokens] if self.tokens else list(range(len(text)))
+            units = sentences(self.search.layout, starts, READING.boundary_pattern) if events and starts else []
+            if self.indices:  # an index without spans stands for the whole text
+                self.event_spans = [span.model_dump(exclude_none=True) for span in self.record.events()]
+            for id, own in place_events(clues, units, sharing=MAX_SHARING).items():
+                index = self.indices[id] = len(self.indices) + 1
+                self.event_spans += [{"index": index, "start": units[n][0], "end": units[n][1]} for n in own]
+            return
+        firsts = {span.index: span for span in sorted(self.record.event_spans, key=lambda span: -span.start)}
+        free = sorted((s.start, s.end, index) for index, s in firsts.items() if index not in self.indices.values())
+        for id, own in place_events(clues, [span[:2] for span in free], sharing=1).items():
+            self.indices[id] = free[own[0]][2]
+
+    def _clues(self, event: str) -> Iterator[Clue]:
+        for id in (event, *self.neighbours[event]):
+            for marks in (self.mentions.get(id, ()), *self.values[id].values()):
+                yield frozenset(mark[:2] for mark in marks)
+        yield frozenset(mark[:2] for mark in self.cues.get(event, ()))
+
+    def _share_out(self) -> dict[Marked, str]:
+        """Objects of one name each take the mention nearest to their events and values. The rest have no owner."""
+        claims = defaultdict(list)
+        for id, marks in self.mentions.items():
+            for mark in marks:
+                claims[mark].append(id)
+        owners = {mark: ids[0] for mark, ids in claims.items() if len(ids) == 1}
+        shared = [mark for mark in claims if mark not in owners]
+        rivals = [id for id in self.entities if self.mentions[id] and id not in owners.values()]
+        table = np.array([[(id in claims[mark]) * self._nearness(id, mark) for mark in shared] for id in rivals])
+        for row, column in best_pairs(table) if table.size else ():
+            if table[row, column]:
+                owners[shared[column]] = rivals[row]
+        return owners
+
+    def _nearness(self, id: str, mark: Marked) -> float:
+        indices = {self.indices.get(other) for other in (id, *self.neighbours[id])}
+        homes = [(span["start"], span["end"]) for span in self.event_spans if span["index"] in indices]
+        values = [value[:2] for marks in self.values[id].values() for value in marks]
+        gaps = (min((_gap(mark[:2], place) for place in places), default=np.inf) for places in (homes, values))
+        return sum(1 / (10 + gap) for gap in gaps) + 1e-9
+
+    def _short_mentions(self, marked: set[Marked]) -> Iterator[tuple[Marked, str]]:
+        """After an object's first mention, a word that its name alone has."""
+        names = {
+            id: [value for name in self.names[id] for value in (self.objects[id].properties or {})[name].spellings]
+            for id in self.entities
+        }
+        for id in (id for id in self.entities if self.mentions[id]):
+            others = {
+                value_key(word) for other in names if other != id for name in names[other] for word in name.split()
+            }
+            first, _, label = self.mentions[id][0]
+            for word in (word for name in names[id] for word in self.short_forms.of(name)):
+                for start, end in self.search.find(word) if value_key(word) not in others else ():
+                    if start > first and not _touches((start, end), marked):
+                        yield (start, end, label), id
+
+    def _write(self, marks: list[Marked], owners: dict[Marked, str]) -> Record:
+        numbers = {mark: number for number, mark in enumerate(marks)}
+        kept = {id: id for id in (*owners.values(), *self.indices)}
+        # More objects than mentions of their name: one thing that a table lists once for each of its events.
+        kept |= {
+            id: owners[mark] for id in self.entities if id not in kept for mark in self.mentions[id] if mark in owners
+        }
+        objects = []
+        for id in (id for id in self.objects if kept.get(id) == id):
+            own = [mark for mark in marks if owners.get(mark) == id]
+            place = {"event": self.indices[id]} if id in self.indices else {"mentions": [numbers[m] for m in own]}
+            properties = self._properties(id, own, numbers)
+            objects.append({"id": id, "type": self.objects[id].type, "properties": properties, **place})
+        links = dict.fromkeys(
+            (link.type, kept[link.source], kept[link.target])
+            for link in self.record.links or ()
+            if link.until is None and {link.source, link.target} <= kept.keys()
+        )
+        return Record.from_dict(
+            {
+                "id": self.record.id,
+                "text": self.record.text,
+                "meta": self.record.meta,
+                "mentions": [{"start": start, "end": end, "label": label} for start, end, label in marks],
+                "event_spans": self.event_spans,
+                "objects": objects,
+                "links": [{"type": type, "source": a, "target": b} for type, a, b in links if a != b],
+                LOCATED: sorted({obj.type for id, obj in self.objects.items() if id not in kept}),
+            }
+        )
+
+    def _properties(self, id: str, own: list[Marked], numbers: dict[Marked, int]) -> dict[str, Any]:
+        """A text that was not found is left out, and so is unknown."""
+        homes = [mark[:2] for mark in own]
+        homes += [(span["start"], span["end"]) for span in self.event_spans if span["index"] == self.indices.get(id)]
+        properties: dict[str, Any] = {}
+        for name, prop in (self.objects[id].properties or {}).items():
+            if prop.value is None or self.schema.objects[self.objects[id].type].properties[name].type != "text":
+                properties[name] = {"value": prop.value}
+            elif found := [mark for mark in self.names[id].get(name, ()) if mark in own]:
+                properties[name] = {"mention": numbers[found[0]]}
+            elif found := self.values[id].get(name, []):
+                nearest = min(found, key=lambda mark: min(_gap(mark[:2], home) for home in homes))
+                properties[name] = {"mention": numbers[nearest]}
+        return properties
+
+
+def _touches(place: Place, marks: set[Marked]) -> bool:
+    return any(place[0] < end and start < place[1] for start, end, _ in marks)
+
+
+def _gap(a: Place, b: Place) -> int:
+    return max(a[0] - b[1], b[0] - a[1], 0)

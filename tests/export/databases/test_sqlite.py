@@ -1,0 +1,56 @@
+import shutil
+
+import pytest
+
+from spacy_oonp import OonpError, OonpWarning, read_records
+from tests.corpora import ROOT
+from tests.export.samples import STORY, identified
+
+RELEASED = ROOT / "tests" / "compatibility" / "v1" / "spancat"
+TABLES = ["documents", "objects", "mentions", "properties", "links", "evidence"]
+
+
+@pytest.fixture
+def released(sqlite):
+    shutil.copy(RELEASED / "records.db", sqlite.address)
+    sqlite.run("ALTER TABLE objects ADD COLUMN note TEXT")
+    sqlite.run("UPDATE objects SET note = label")
+    return sqlite
+
+
+@pytest.mark.parametrize("records", [[], list(read_records(RELEASED / "records.jsonl"))], ids=["alone", "again"])
+def test_a_released_database_is_migrated_whole(released, records):
+    before = {table: released.run(f"SELECT * FROM {table}") for table in TABLES}
+    with pytest.warns(OonpWarning, match="3 values of Item.value have no number"):
+        released.export([*records, identified()])
+    for table, rows in before.items():
+        assert released.run(f"SELECT {', '.join(rows[0])} FROM {table} LIMIT {len(rows)}") == rows
+    assert released.rows("SELECT version FROM oonp_export") == [(2,)]
+    assert released.rows("SELECT status, suspect FROM Theft WHERE id = 't0#t1'") == [("alleged", "Ed Stone")]
+    assert released.rows("SELECT number, unit FROM properties WHERE number") == [(90, "USD")]
+    assert released.rows("PRAGMA foreign_key_check") == []
+
+
+def test_a_failed_export_undoes_the_migration(released):
+    before = released.address.read_bytes()
+    with pytest.raises(OonpError, match="record 2"):
+        released.export([STORY, {}])
+    assert released.address.read_bytes() == before
+
+
+def test_the_migration_takes_no_column_of_the_users(released):
+    released.run("ALTER TABLE properties ADD COLUMN Number REAL")
+    before = released.address.read_bytes()
+    with pytest.raises(OonpError, match="RENAME COLUMN number TO my_number"):
+        released.export([STORY])
+    assert released.address.read_bytes() == before
+
+
+def test_a_database_that_appears_meanwhile_is_not_replaced(sqlite):
+    def records():
+        yield STORY
+        sqlite.export([identified("other")])
+
+    with pytest.raises(OonpError, match="created by another program"):
+        sqlite.export(records())
+    assert sqlite.rows("SELECT id FROM documents") == [("other",)]
