@@ -1,9 +1,10 @@
-"""What each format version stored still opens whole.
+"""What each release stored still opens whole.
 
-A folder such as `v1/gru` holds one tiny pipeline, its schema and the records that it gave. Some also hold those
-records as a DocBin and as a database.
+A folder such as `v2/passages` holds one tiny pipeline, its schema and the records that it gave. Some also hold the
+records as a DocBin or as a database. Each release's own code wrote its folders, so they are never made again.
 """
 
+import json
 import shutil
 import sqlite3
 from collections import Counter
@@ -15,7 +16,7 @@ import spacy
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
-from spacy_oonp import Schema, export_records, parse_records, read_records, score_records
+from spacy_oonp import Schema, export_records, parse_records, read_records, score_records, write_records
 from tests.components.samples import oonp, without_scores
 
 
@@ -24,12 +25,27 @@ def folders_with(name):
     return pytest.mark.parametrize("folder", folders, ids=lambda path: f"{path.parent.name}-{path.name}")
 
 
+def stored_schema(folder):
+    if "parse:" in (folder / "schema.yml").read_text(encoding="utf-8"):
+        pytest.importorskip("babel")
+    return Schema.from_file(folder / "schema.yml")
+
+
 def stored_records(folder):
-    schema = Schema.from_file(folder / "schema.yml")
-    return [record.to_dict() for record in read_records(folder / "records.jsonl", schema)]
+    return [record.to_dict() for record in read_records(folder / "records.jsonl", stored_schema(folder))]
+
+
+def without_version(record):
+    """A record is written in the newest version, whichever one it was read from."""
+    return {key: value for key, value in record.items() if key != "version"}
+
+
+def lines_of(path):
+    return [without_version(json.loads(line)) for line in path.read_text(encoding="utf-8").splitlines()]
 
 
 def load(folder):
+    stored_schema(folder)
     if (folder / "pipeline" / "oonp_encoder").exists():
         pytest.importorskip("spacy_transformers")
     return spacy.load(folder / "pipeline")
@@ -38,7 +54,7 @@ def load(folder):
 def assert_gives_the_stored_records(nlp, folder):
     records = stored_records(folder)
     found = list(parse_records(nlp, records, given=records[0]["meta"].get("given", "")))
-    assert without_scores(found) == without_scores(records)
+    assert without_scores(list(map(without_version, found))) == without_scores(lines_of(folder / "records.jsonl"))
     for key in ("objects", "links"):
         new, old = ([fact["score"] for record in side for fact in record[key]] for side in (found, records))
         assert len(old) >= 6
@@ -48,23 +64,26 @@ def assert_gives_the_stored_records(nlp, folder):
 @folders_with("pipeline")
 def test_the_pipeline_gives_the_stored_records(folder):
     nlp = load(folder)
-    assert nlp.get_pipe("oonp").schema == Schema.from_file(folder / "schema.yml")
+    assert nlp.get_pipe("oonp").schema == stored_schema(folder)
     assert_gives_the_stored_records(nlp, folder)
 
 
 @folders_with("pipeline")
-def test_training_can_go_on_from_it(folder, tmp_path):
+def test_training_can_go_on_from_it(folder, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     nlp, records = load(folder), folder / "records.jsonl"
     given = stored_records(folder)[0]["meta"].get("given", "")
     still = "--training.max_steps 1 --training.optimizer.learn_rate 0.0 --training.optimizer.use_averages false"
     data = records, "--dev", records, "--given", given, "--start-from", folder / "pipeline"
-    result = oonp("train", *data, "--output", tmp_path, *still.split())
-    if "oonp_encoder" in nlp.pipe_names:
+    result = oonp("train", *data, "--output", tmp_path / "out", *still.split())
+    if "transformer" in nlp.pipe_factories.values():  # the reader listens to it
         assert result.exit_code == 1 and "cannot be continued" in result.output
         return
     assert result.exit_code == 0, result.output
-    found = parse_records(spacy.load(tmp_path / "model-last"), stored_records(folder), given=given)
-    assert score_records(stored_records(folder), found)["fact_f1"] > 90
+    found = parse_records(spacy.load(tmp_path / "out" / "model-last"), stored_records(folder), given=given)
+    # The thresholds for links and events that were chosen after learning from values do not carry over.
+    least = 85 if folder.name == "from-values" else 90
+    assert score_records(stored_records(folder), found)["fact_f1"] > least
 
 
 @folders_with("pipeline")
@@ -73,19 +92,39 @@ def test_saved_again_it_still_does(folder, tmp_path):
     assert_gives_the_stored_records(spacy.load(tmp_path), folder)
 
 
+@folders_with("records.jsonl")
+def test_records_that_are_read_and_written_again_lose_nothing(folder, tmp_path):
+    write_records(tmp_path / "copy.jsonl", stored_records(folder))
+    assert lines_of(tmp_path / "copy.jsonl") == lines_of(folder / "records.jsonl")
+
+
 @folders_with("docs.spacy")
 def test_the_docbin_holds_the_stored_records(folder):
     docs = DocBin().from_disk(folder / "docs.spacy").get_docs(Vocab())
     for doc, record in zip(docs, stored_records(folder), strict=True):
-        assert doc._.ontology | {"id": record["id"], "meta": record["meta"]} == record
+        assert without_version(doc._.ontology | {"id": record["id"], "meta": record["meta"]}) == without_version(record)
 
 
 @folders_with("records.db")
 def test_exporting_again_keeps_every_row_and_column(folder, tmp_path):
     path = Path(shutil.copy(folder / "records.db", tmp_path))
     export_records(stored_records(folder), "sqlite", path)
+    assert_has_the_stored_rows(path, folder)
+
+
+@folders_with("records.db")
+def test_a_new_database_has_the_stored_rows_and_columns(folder, tmp_path):
+    export_records(stored_records(folder), "sqlite", tmp_path / "new.db", schema=stored_schema(folder))
+    assert_has_the_stored_rows(tmp_path / "new.db", folder)
+
+
+def assert_has_the_stored_rows(path, folder):
     with closing(sqlite3.connect(folder / "records.db")) as old, closing(sqlite3.connect(path)) as new:
-        for table in ("documents", "objects", "mentions", "properties", "links", "evidence"):
-            rows = old.execute(f"SELECT * FROM {table}")
-            columns = ", ".join(f'"{column[0]}"' for column in rows.description)
-            assert Counter(new.execute(f"SELECT {columns} FROM {table}")) == Counter(rows) != {}
+        # Tables named oonp_... are the export's notes to itself, such as its version.
+        query = "SELECT name FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT LIKE 'oonp%'"
+        names = {name for (name,) in old.execute(query)}
+        assert names >= {"documents", "objects", "mentions", "properties", "links", "evidence"}
+        for name in names:
+            rows = old.execute(f'SELECT * FROM "{name}"')
+            columns = ", ".join(f"[{column[0]}]" for column in rows.description)
+            assert Counter(new.execute(f'SELECT {columns} FROM "{name}"')) == Counter(rows) != {}, name
