@@ -23,8 +23,8 @@ from .ontology.schema import Schema as Schema
 from .reading.links import Change as Change
 from .running.parsing import parse_records as parse_records
 from .running.spark import add_ontology as add_ontology
-from .training.config import make_config as make_config
 from .training.corpus import make_example as make_example
+from .training.recipe import make_config as make_config
 from .values import add_values as add_values
 from .values import parse_value as parse_value
 from .viewer import render_page as render_page

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, partial
+from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -10,7 +10,6 @@ import numpy as np
 import torch
 from spacy.language import Language
 from spacy.scorer import PRFScore
-from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span
 from spacy.training import Example, validate_get_examples
 from spacy.vocab import Vocab
@@ -18,13 +17,14 @@ from thinc.api import Model
 from torch import Tensor
 from torch.nn import functional
 
-from ..configs import component_defaults, format1
+from ..configs import component_defaults
 from ..errors import TrainingError
 from ..evaluation.matching import overlap
+from ..legacy.passages import Format1Decoder
 from ..models.torch_layer import Job, build_module, shim_of
 from ..neural.layers import as_index
 from ..neural.taggers import UnitTagger
-from ..reading.boundaries import BOUNDARY_PATTERN, find_ends
+from ..reading.passages import CONTINUE, EVENT_SETTINGS, OUTSIDE, START, PassageDecoder, Passages
 from .batching import split_by_size
 from .event_splitter import trimmed_span
 from .saved_pipe import MODEL_VERSION
@@ -32,36 +32,22 @@ from .span_groups import AnchoredGroup, anchor_attrs, covering_span
 from .torch_pipe import TorchPipe
 from .words import Words
 
-OUTSIDE, CONTINUE, START = 0, 1, 2  # from START on there is one tag for each label
-# Saved with each tagger.
-EVENT_SETTINGS = {
-    "max_unit": 40,  # tokens; text without punctuation is cut this often
-    "threshold": 0.5,  # the probability above which a unit starts an event, or lies outside all
-    "least_probability": 0.1,  # a unit outside all events is still offered to the reader if it has this
-    "boundary_pattern": BOUNDARY_PATTERN,
-}
-
-Found = list[tuple[int, int, str]]
-
 
 class Tagged(NamedTuple):
-    events: Found
-    anchors: Found | None  # the events and fainter passages; format 1 has none
+    events: Passages
+    anchors: Passages | None  # what the reader is to decide among, if anything
 
 
-@cache
-def _string_ids(words: tuple[str, ...]) -> frozenset[int]:
-    return frozenset(map(get_string_id, words))
+def _in_characters(words: Words, found: Passages) -> Passages:
+    return [(*words.offsets(first, stop), label) for first, stop, label in found]
 
 
-def _trimmed(doc: Doc, found: Found) -> list[Span]:
+def _trimmed(doc: Doc, found: Passages) -> list[Span]:
     spans = (covering_span(doc, *event) for event in found)
     return [kept for span in spans for kept in trimmed_span(doc, span.start, span.end, span.label_)]
 
 
 class EventTagger(TorchPipe):
-    """Only format 1 has `openers`, words that begin a unit, and `expects_event`, which lets a faint event pass."""
-
     _defaults = component_defaults("events", "oonp_events")
 
     def __init__(self, vocab: Vocab, model: Model, name: str, *, spans_key: str, normalize_layout: bool | None) -> None:
@@ -69,23 +55,15 @@ class EventTagger(TorchPipe):
         self.model = model
         self.name = name
         self.key = spans_key
-        self.cfg = {"version": MODEL_VERSION, "event_labels": [], "openers": [], "expects_event": False}
-        self.cfg["proposes"] = True
-        self.cfg |= EVENT_SETTINGS
+        self.cfg = {"version": MODEL_VERSION, "event_labels": [], **EVENT_SETTINGS}
+        self._decoder = PassageDecoder
         self._set_layout(normalize_layout)
 
-    def _upgrade(self) -> None:
-        self.cfg |= format1("events") | {"layout": None, "proposes": False}
+    def _after_loading(self) -> None:
+        self._decoder = PassageDecoder if self.cfg.get("proposes", True) else Format1Decoder
 
     def _units(self, words: Words) -> list[int]:
-        """The first word of each unit, and then the number of words."""
-        doc, token_starts = words.doc, words.layout.to_clean(words.starts)
-        _, clause_ends = find_ends(words.layout.text, token_starts, self.cfg["boundary_pattern"])
-        cuts = {0, len(doc), *(bisect_left(token_starts, end) for end in clause_ends)}
-        if keys := _string_ids(tuple(self.cfg["openers"])):
-            cuts.update(i for i, key in enumerate(doc.to_array("LOWER").tolist()) if key in keys)
-        longest = self.cfg["max_unit"]
-        return [*(cut for start, end in pairwise(sorted(cuts)) for cut in range(start, end, longest)), len(doc)]
+        return self._decoder(self.cfg).units(words.layout.text, words.layout.to_clean(words.starts))
 
     def _score(self, tagger: UnitTagger, vectors: Tensor, units: Sequence[list[int]]) -> Tensor:
         shifts = np.cumsum([0, *(cuts[-1] for cuts in units)])
@@ -109,46 +87,12 @@ class EventTagger(TorchPipe):
     def _decode_all(self, words: Sequence[Words], units: Sequence[list[int]], scores: np.ndarray) -> list[Tagged]:
         """Each text's events, in characters."""
         parts = np.split(scores, np.cumsum([len(cuts) - 1 for cuts in units])[:-1])
-        tagged = []
+        decoder, tagged = self._decoder(self.cfg), []
         for each, cuts, part in zip(words, units, parts):
-            found = self._decode(cuts, part)
-            faint = self._faint(cuts, part, found) if self.cfg["proposes"] else []
-            events, more = ([(*each.offsets(a, b), label) for a, b, label in spans] for spans in (found, faint))
-            tagged.append(Tagged(events, sorted(events + more) if self.cfg["proposes"] else None))
+            events = decoder.events(cuts, part)
+            anchors = decoder.anchors(cuts, part, events)
+            tagged.append(Tagged(_in_characters(each, events), anchors and _in_characters(each, anchors)))
         return tagged
-
-    def _faint(self, cuts: list[int], scores: np.ndarray, found: Found) -> Found:
-        """Runs of units that may be an event after all. A text with nothing else offers its likeliest part."""
-        inside = 1 - scores[:, OUTSIDE]
-        least = self.cfg["least_probability"] if found else inside.max(initial=0) / 4
-        for start, end, _ in found:
-            inside[cuts.index(start) : cuts.index(end)] = -1
-        edges = np.flatnonzero(np.diff(inside >= least, prepend=False, append=False)).reshape(-1, 2)
-        labels = self.cfg["event_labels"]
-        return [(cuts[first], cuts[stop], labels[scores[first, START:].argmax()]) for first, stop in edges]
-
-    def _decode(self, cuts: list[int], scores: np.ndarray) -> Found:
-        """Where three neighbouring units reach the threshold only together, the likeliest starts the event."""
-        starts, threshold = scores[:, START:].sum(axis=1).tolist(), self.cfg["threshold"]
-        found: Found = []
-        for i, (start, end) in enumerate(pairwise(cuts)):
-            nearby = starts[max(i - 1, 0) : i + 2]
-            begins = starts[i] > threshold or (starts[i] == max(nearby) and sum(nearby) > threshold)
-            if not begins and scores[i, OUTSIDE] > threshold:
-                continue
-            if begins or not found:
-                found.append((start, end, self.cfg["event_labels"][scores[i, START:].argmax()]))
-            else:  # events are unbroken, so a clause that continues one also closes the gap before it
-                found[-1] = (found[-1][0], end, found[-1][2])
-        return found or self._expected_event(cuts, scores)
-
-    def _expected_event(self, cuts: list[int], scores: np.ndarray) -> Found:
-        """If nearly every training text had an event, a text in unfamiliar words most likely has one too."""
-        inside = 1 - scores[:, OUTSIDE]
-        if not self.cfg["expects_event"] or inside.max(initial=0) < self.cfg["least_probability"]:
-            return []
-        units = np.flatnonzero(inside > inside.max() / 4)
-        return [(cuts[units[0]], cuts[units[-1] + 1], self.cfg["event_labels"][scores[units[0], START:].argmax()])]
 
     def set_annotations(self, docs: Iterable[Doc], found: Sequence[Tagged]) -> None:
         for doc, (events, anchors) in zip(docs, found):
@@ -157,7 +101,7 @@ class EventTagger(TorchPipe):
             attrs = None if anchors is None else anchor_attrs(spans, offered)
             doc.spans[self.key] = AnchoredGroup(doc, self.key, spans, attrs)
 
-    def _gold(self, example: Example) -> Found:
+    def _gold(self, example: Example) -> Passages:
         """The reference's events, in the words of the predicted Doc."""
         starts = self.words(example.predicted).starts
         spans = example.reference.spans.get(self.key, ())
@@ -181,7 +125,8 @@ class EventTagger(TorchPipe):
                 f"No example has events in reference.spans[{self.key!r}], so {self.name!r} has nothing to learn. Add "
                 "event_spans to the records, or set its mode to 'paragraph' or 'pattern'."
             )
-        self.cfg |= {"event_labels": sorted(labels), "openers": [], "expects_event": False, "proposes": True}
+        self.cfg.pop("proposes", None)
+        self.cfg["event_labels"], self._decoder = sorted(labels), PassageDecoder
         build_module(self.model, self._sample(examples, nlp), n_tags=START + len(labels))
 
     def _training_job(self, examples: list[Example]) -> Job | None:

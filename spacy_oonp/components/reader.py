@@ -6,21 +6,22 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import catalogue
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example, validate_get_examples
-from spacy.util import load_config, registry
+from spacy.util import registry
 from spacy.vocab import Vocab
 from thinc.api import Model
 from torch import Tensor
 
 from .. import storage
-from ..configs import component_defaults, format1
+from ..configs import component_defaults
 from ..errors import ModelError, OonpWarning, RuleError
 from ..evaluation.calibration import rescore
+from ..legacy.format1 import upgrade_curves
 from ..models.fine_tuning import note_pretrained
 from ..models.pretrained import ENCODED
 from ..models.reader import initialize_reader
@@ -141,17 +142,10 @@ class Reader(TorchPipe):
             schema = trained.with_notes_of(schema)
         self.cfg["schema"] = schema.to_dict()
 
-    def _upgrade(self) -> None:
-        self.cfg |= {"reading": format1("reading"), "layout": None, "is_trained": self.cfg["updates"] > 0}
-        self.cfg["upstream_labels"] = shim_of(self.model).cfg.get("labels", [])
-
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        if (config := Path(path).parent / "config.cfg").is_file():  # format 1 has the schema's path only there
-            self.cfg["schema_path"] = load_config(config).get("components", {}).get(Path(path).name, {}).get("schema")
-        return super().from_disk(path, exclude=exclude)
-
-    def _apply_overrides(self) -> None:
+    def _after_loading(self) -> None:
         """The file that the saved schema came from may have changed or gone since, so only another path is read."""
+        if self.cfg["calibration"]:
+            self.cfg["calibration"] = upgrade_curves(self.cfg["calibration"])
         if self._schema_path is not None and str(self._schema_path) != self.cfg["schema_path"]:
             self.use_schema(Schema.from_file(self._schema_path))
             self.cfg["schema_path"] = str(self._schema_path)

@@ -11,7 +11,8 @@ from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 
 from ..errors import ModelError, OonpError, OonpWarning
-from ..models.torch_layer import ModuleShim
+from ..legacy import format1
+from ..models.torch_layer import ModuleShim, shim_of
 from .words import Words, load_layout, save_layout, words_of
 
 MODEL_VERSION = 2
@@ -30,35 +31,33 @@ class SavedPipe(TrainablePipe):
     def words(self, doc: Doc) -> Words:
         return words_of(doc, load_layout(self.cfg["layout"]))
 
-    def _upgrade(self) -> None:
-        """Add to a `cfg` of format 1 what it lacks."""
-        raise NotImplementedError
-
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        with self._loading(f"the bytes of {self.name!r}"):
+        with self._loading(None):
             if "cfg" in (saved := srsly.msgpack_loads(bytes_data)):
-                self._check_version(srsly.json_loads(saved["cfg"]), "the bytes")
+                self._expect_format(srsly.json_loads(saved["cfg"])["version"], "the bytes")
             super().from_bytes(bytes_data, exclude=exclude)
         return self
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        with self._loading(str(path)):
-            self._check_version(srsly.read_json(Path(path) / "cfg"), str(path))
+        with self._loading(Path(path)):
+            self._expect_format(srsly.read_json(Path(path) / "cfg")["version"], str(path))
             super().from_disk(path, exclude=exclude)
         return self
 
-    def _check_version(self, cfg: dict[str, Any], where: str) -> None:
-        if (version := cfg["version"]) > MODEL_VERSION:
+    def _expect_format(self, version: int, where: str) -> None:
+        if version > MODEL_VERSION:
             raise ModelError(f"{where}: model format {version} is newer than {MODEL_VERSION}. Upgrade spacy-oonp.")
+        if version == 1:
+            shim_of(self.model).upgrade = format1.upgrade_sizes
 
     @contextmanager
-    def _loading(self, where: str) -> Iterator[None]:
-        configured = self._model_options()
+    def _loading(self, folder: Path | None) -> Iterator[None]:
+        where, configured = str(folder or f"the bytes of {self.name!r}"), self._model_options()
         try:
             yield
-            if self.cfg["version"] < MODEL_VERSION:
-                self._upgrade()
-                self.cfg["version"] = MODEL_VERSION
+            if self.cfg["version"] == 1:
+                self.cfg = format1.upgrade_cfg(self.cfg, shim_of(self.model), folder)
+            self.cfg["version"] = MODEL_VERSION
         except OonpError:
             raise
         except (OSError, ValueError, KeyError, TypeError, RuntimeError) as error:
@@ -69,10 +68,10 @@ class SavedPipe(TrainablePipe):
         if self._normalize_layout not in (None, bool(self.cfg["layout"])):
             self._set_layout(self._normalize_layout)
         self._refuse_overrides(configured, where)
-        self._apply_overrides()
+        self._after_loading()
 
-    def _apply_overrides(self) -> None:
-        """Called after loading, for settings of the config that take the place of saved ones."""
+    def _after_loading(self) -> None:
+        """For whatever depends on the `cfg` that was loaded."""
 
     def _model_options(self) -> dict[str, Any]:
         return next((shim.options for shim in self.model.shims if isinstance(shim, ModuleShim)), {})

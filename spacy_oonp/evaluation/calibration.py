@@ -78,7 +78,7 @@ def rescore(record: dict[str, Any], curves: Curves) -> None:
     properties = [prop for obj in record["objects"] for prop in obj.get("properties", {}).values()]
     objects, events = ([obj for obj in record["objects"] if ("event" in obj) == wanted] for wanted in (False, True))
     for kind, facts in zip(KINDS, (objects, events, properties, record["links"])):
-        slope, shift = curves.get(kind) or curves["object"]  # format 1 has no curve for events
+        slope, shift = curves[kind]
         for fact in facts:
             if "score" in fact:
                 fact["score"] = round(1 / (1 + exp(-slope * _log_odds(fact["score"]) - shift)), 3)

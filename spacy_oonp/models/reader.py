@@ -7,15 +7,13 @@ from typing import Any, Literal, cast, get_args
 from spacy.tokens import Doc
 from thinc.api import Model
 
-from ..configs import format1
 from ..errors import OonpError
 from ..neural.features.defaults import FEATURES
 from ..neural.features.labels import with_label_features
 from ..neural.features.settings import FeatureSettings
 from ..neural.network import Network
 from ..neural.settings import FeatureGroup, Settings
-from ..ontology.schema import Schema
-from ..reading.action_space import ActionSpace, Shape
+from ..reading.action_space import Shape
 from ..validation import unknown
 from .torch_layer import Tok2Vec, build_module, joined, shim_of, torch_layer
 
@@ -42,7 +40,7 @@ def build_reader_model(
         "features": features,
         "second_look": second_look,
     }
-    return torch_layer("oonp_reader", joined(tok2vec, context), _build_network, options, upgrade=_upgrade)
+    return torch_layer("oonp_reader", joined(tok2vec, context), _build_network, options)
 
 
 def initialize_reader(
@@ -59,12 +57,3 @@ def _build_network(sizes: dict[str, Any]) -> Network:
     saved = {field.name: sizes[field.name] for field in fields(Settings)}
     saved["symbols"] = FeatureSettings(**sizes["symbols"])
     return Network(Settings(**saved), Shape(**sizes["shape"]), n_in=sizes["n_in"], labels=sizes["labels"])
-
-
-def _upgrade(sizes: dict[str, Any]) -> dict[str, Any]:
-    """Format 1 saved the whole schema here, and nothing of the features."""
-    if "schema" not in sizes:
-        return sizes
-    settings = sizes.pop("settings")
-    shape = ActionSpace(Schema.from_dict(sizes.pop("schema")), second_look=settings["second_look"]).shape
-    return sizes | settings | {"shape": shape._asdict(), "symbols": format1("features")}

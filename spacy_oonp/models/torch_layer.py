@@ -27,7 +27,6 @@ if hasattr(os, "register_at_fork"):
 
 Tok2Vec = Model[list[Doc], list[Floats2d]]
 Build = Callable[[dict[str, Any]], nn.Module]
-Upgrade = Callable[[dict[str, Any]], dict[str, Any]]
 # Takes the module and the token vectors of all Docs, [tokens, width]. In training it returns a tensor to derive.
 Job = Callable[[Any, Tensor], Any]
 
@@ -40,14 +39,12 @@ class Listener(Protocol):
 
 
 class ModuleShim(Shim):
-    """`cfg` holds all that `make` makes the module from: the `options` in the config, and what the data decided.
+    """`cfg` holds all that `make` makes the module from: the `options` in the config, and what the data decided."""
 
-    `upgrade` adds what the `cfg` of an older format lacks.
-    """
-
-    def __init__(self, build: Build, options: dict[str, Any], upgrade: Upgrade | None) -> None:
+    def __init__(self, build: Build, options: dict[str, Any]) -> None:
         super().__init__(None)
-        self.make, self.options, self._upgrade = build, options, upgrade
+        self.make, self.options = build, options
+        self.upgrade: Callable[[dict[str, Any]], dict[str, Any]] = dict  # replaced to load an older format's `cfg`
 
     @property
     def module(self) -> nn.Module | None:
@@ -93,7 +90,7 @@ class ModuleShim(Shim):
         saved = srsly.msgpack_loads(data)
         self.cfg, self._model = srsly.json_loads(saved["sizes"]), None
         if saved["weights"]:
-            self.build(self._upgrade(self.cfg) if self._upgrade else self.cfg)
+            self.build(self.upgrade(self.cfg))
             self.options = {name: self.cfg[name] for name in self.options}
             self._model.load_state_dict({name: torch.tensor(array) for name, array in saved["weights"].items()})
         return self
@@ -105,7 +102,6 @@ def torch_layer(
     build: Build,
     options: dict[str, Any],
     *,
-    upgrade: Upgrade | None = None,
     forward: Callable | None = None,
     **model_settings: Any,
 ) -> Model:
@@ -115,7 +111,7 @@ def torch_layer(
         forward or run_job,
         layers=[tok2vec],
         refs={"tok2vec": tok2vec},
-        shims=[ModuleShim(build, options, upgrade)],
+        shims=[ModuleShim(build, options)],
         attrs={"dropout_rate": 0.0},
         **model_settings,
     )

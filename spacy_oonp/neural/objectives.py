@@ -59,13 +59,13 @@ class Supervised:
         for state, base in bases.items():
             is_doubted[base : base + len(state.document.spans)] = bool(labeller(golds[state].record))
         likelihoods = (
-            _with_doubt(replayed, is_doubted, step) if replayed.head is network.pairs else replayed.marked
+            _noisy_label_likelihood(replayed, is_doubted, step) if replayed.head is network.pairs else replayed.marked
             for replayed in policy.replay()
         )
         return -torch.stack([likelihood.sum() for likelihood in likelihoods]).sum()
 
 
-def _with_doubt(replayed: Replayed, is_doubted: np.ndarray, step: int) -> Tensor:
+def _noisy_label_likelihood(replayed: Replayed, is_doubted: np.ndarray, step: int) -> Tensor:
     """The log-likelihood of each decision's label, where a language model may have left a link out or got it wrong.
 
     A label that the network firmly contradicts then costs little, so it is not learnt by heart.

@@ -12,32 +12,12 @@ from .inline import BiEncoder
 from .layers import Dropout, as_index, pool, take
 
 
-class SpanScorer(nn.Module):
-    """Scores a span by its first token, its last, its length and the tokens between.
-
-    Each is a number for each token and label, so thousands of candidates cost little more than the tokens do.
-    """
-
-    def __init__(self, n_in: int, n_labels: int, n_lengths: int) -> None:
-        super().__init__()
-        self.dropout = Dropout()
-        self.tokens = nn.Linear(n_in, 4 * n_labels)
-        self.lengths = nn.Parameter(torch.full((n_lengths, n_labels), -3.0))
-
-    def forward(self, vectors: Tensor, starts: np.ndarray, ends: np.ndarray) -> Tensor:
-        """[tokens, n_in] to logits, [spans, labels]."""
-        first, last, continues, goes_on = self.tokens(self.dropout(vectors)).chunk(4, dim=1)
-        # What it costs to join each token to the next. The sum runs over the whole batch, so it needs doubles,
-        # which some GPUs lack.
-        joins = functional.logsigmoid(goes_on[:-1] + continues[1:] + 1).cpu().double().cumsum(0)
-        joins = functional.pad(joins, (0, 0, 1, 0))
-        inside = (take(joins, ends - 1) - take(joins, starts)).to(first)
-        lengths = take(self.lengths, np.minimum(ends - starts, len(self.lengths)) - 1)
-        return take(first, starts) + take(last, ends - 1) + inside + lengths
-
-
 class SpanTagger(nn.Module):
-    """Scores every run of up to `max_length` tokens for each label, from the same parts as SpanScorer."""
+    """Scores every run of up to `max_length` tokens for each label.
+
+    A run is scored by its first token, its last, its length and the tokens between. Each of these is a number for each
+    token and label, so thousands of runs cost little more than the tokens do.
+    """
 
     def __init__(self, n_in: int, width: int, n_labels: int, max_length: int) -> None:
         super().__init__()

@@ -6,17 +6,15 @@ from typing import Any, Literal, cast
 
 import torch
 from spacy.language import Language
-from thinc.api import Config
 
 from ..components.encoder import FrozenEncoder
-from ..components.event_tagger import START, EventTagger
+from ..components.event_tagger import EventTagger
 from ..components.reader import Reader
 from ..components.span_finder import SpanFinder
-from ..configs import read_config
 from ..errors import TrainingError
 from ..models.torch_layer import listens, shim_of
+from ..reading.passages import START
 from ..running.parsing import find_reader, load_pipeline
-from . import upstream
 from .frozen import make_frozen_loader
 from .pretrained import ENCODER
 
@@ -36,46 +34,6 @@ def load_earlier(path: str | Path) -> Language:
             "pipeline cannot be continued. Train again, with --freeze-encoder if you can."
         )
     return nlp
-
-
-def has_other_components(nlp: Language) -> bool:
-    return any(nlp.get_pipe_meta(name).factory not in upstream.OUR_FACTORIES for name in nlp.pipe_names)
-
-
-def keep_networks(config: Config, path: str, earlier: Language) -> None:
-    """Put the earlier pipeline's components of ours in the place of those that the records alone would call for."""
-    components, pipeline, old_reader = config["components"], config["nlp"]["pipeline"], find_reader(earlier)
-    reader, saved = components["oonp"], earlier.config.interpolate()["components"]
-    ours = [name for name in earlier.pipe_names if earlier.get_pipe_meta(name).factory in upstream.OUR_FACTORIES]
-    ours.remove(old_reader.name)
-    keys = {saved[name].get("spans_key") for name in ours}
-    sources = old_reader.sources
-    if sources.anchors or any(getattr(pipe, "key", None) == sources.events_key for _, pipe in earlier.pipeline):
-        keys.add("events")
-    if keys & {"ents", "mentions"}:
-        keys |= {"ents", "mentions"}
-    for name in [name for name in pipeline if components[name].get("spans_key", "") in keys]:
-        pipeline.remove(name)
-        del components[name]
-    for name in ours:
-        upstream.add_component(config, name, dict(saved[name]))
-    if ENCODER in ours:
-        pipeline.insert(0, pipeline.pop(pipeline.index(ENCODER)))
-        config["initialize"]["components"][ENCODER] = {"cache": None}
-        config["nlp"]["batch_size"] = earlier.batch_size
-    old = saved[old_reader.name]
-    reader |= {name: old[name] for name in ("model", "events_key", "group_events_by_id", "rules", "actions")}
-    reader["spans"] = list(dict.fromkeys([*old["spans"], *(() if "ents" in keys else reader["spans"])]))
-    if "events" in keys:
-        is_trained = any(isinstance(earlier.get_pipe(name), EventTagger) for name in ours)
-        reader["anchors"] = sources.anchors or ("passages" if is_trained else None)
-    config["nlp"]["tokenizer"] = earlier.config["nlp"]["tokenizer"]
-    config["initialize"]["before_init"] = {"@callbacks": "spacy_oonp.StartFrom.v1", "path": path, "stage": "before"}
-    config["initialize"]["after_init"] = {"@callbacks": "spacy_oonp.StartFrom.v1", "path": path, "stage": "after"}
-    settings = read_config("continuing")
-    config["training"]["optimizer"] |= settings["training"]["optimizer"]
-    for name in ("max_steps", "eval_frequency", "patience"):
-        config["training"][name] = max(round(config["training"][name] * settings["schedule"]["share"]), 1)
 
 
 def make_loader(path: str, stage: Literal["before", "after"]) -> Callable[[Language], Language]:

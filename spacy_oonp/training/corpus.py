@@ -25,7 +25,7 @@ from ..reading.supervision.located import is_located
 from ..text.keys import name_key
 from ..weak_labels.locator import locate_records, needs_locating
 from .augment.excerpts import excerpt, outside_events, passages
-from .augment.layouts import relay
+from .augment.layouts import vary_layout
 from .augment.swapping import Swapper
 from .gold_files import read_training
 
@@ -133,7 +133,7 @@ def _augment(swapped: Iterable[Record], excerpts: float, outside: float, layout_
     chance = random.Random(0)
     for copy in swapped:
         if chance.random() < layout_rate:
-            copy = relay(copy, chance)
+            copy = vary_layout(copy, chance)
         yield copy
         if chance.random() < excerpts and (events := passages(copy)):
             yield excerpt(copy, chance.choice(events))

@@ -1,6 +1,5 @@
 """Finish the best checkpoint: fit thresholds and scores to development records, and part it from the schema file."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
 from spacy.util import load_config
@@ -9,22 +8,26 @@ from ..evaluation.calibration import fact_outcomes, fit_curve
 from ..ontology.records import Record
 from ..ontology.records.conformance import respell
 from ..running.parsing import find_reader, load_pipeline, parse_records
-from .gold_files import read_gold
+from .gold_files import read_training
 from .thresholds import choose_thresholds
 
 
-def finish_checkpoint(path: Path, dev: Path, *, given: Iterable[str], overlap: bool) -> None:
+def finish_checkpoint(path: Path) -> None:
     nlp = load_pipeline(path)
-    reader = find_reader(nlp)
-    if not reader.cfg["is_trained"] or not (schema := reader.schema):
+    reader, corpora = find_reader(nlp), nlp.config.interpolate()["corpora"]
+    if not reader.cfg["is_trained"] or not (schema := reader.schema) or "given" not in corpora["dev"]:
         return
-    labelled = (respell(record, schema) for record in read_gold(dev) if record.objects is not None)
-    gold = [record.model_copy(update={"id": str(n)}) for n, record in enumerate(labelled)]
     config = load_config(path / "config.cfg")
-    if config["corpora"]["train"].get("locate"):
+    overlap = config["components"][reader.name]["scorer"].get("overlap", False)
+    labelled = (
+        respell(record, schema) for record in read_training(corpora["dev"]["path"]) if record.objects is not None
+    )
+    gold = [record.model_copy(update={"id": str(n)}) for n, record in enumerate(labelled)]
+    if corpora["train"].get("locate"):
         for name, threshold in choose_thresholds(nlp, reader, gold, overlap=overlap).items():
             config["components"][name]["threshold"] = threshold
-    outcomes, _ = fact_outcomes(gold, map(Record.from_dict, parse_records(nlp, gold, given=given)), overlap=overlap)
+    found = map(Record.from_dict, parse_records(nlp, gold, given=corpora["dev"]["given"]))
+    outcomes, _ = fact_outcomes(gold, found, overlap=overlap)
     reader.cfg["calibration"] = {kind: fit_curve(found) for kind, found in outcomes.items()}
     # The reader has its own copy of the schema. Without the path, any that is given on loading counts as a new one.
     reader.cfg["schema_path"] = None

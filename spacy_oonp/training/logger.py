@@ -1,10 +1,15 @@
-"""spaCy's console logger, which also says early how long training will take."""
+"""spaCy's console logger, which also says early how long training will take, and finishes the best checkpoint.
+
+A logger is the only part of a config that hears where spaCy saves, and when training ends. With the finishing here,
+`spacy train` gives the same model as `oonp train`.
+"""
 
 import sys
 import time
 from collections.abc import Callable
 from itertools import pairwise
 from math import ceil
+from pathlib import Path
 from statistics import median
 from typing import IO, Any
 
@@ -12,6 +17,9 @@ from spacy.language import Language
 from spacy.training.loggers import console_logger_v3
 from tqdm import tqdm
 
+from .finishing import finish_checkpoint
+
+LOGGER = "spacy_oonp.Logger.v1"
 TIMED_STEPS = range(5, 25)  # the first few are slower
 
 
@@ -21,12 +29,15 @@ def make_logger(
     set_up_console = console_logger_v3(progress_bar, console_output, output_file)
 
     def set_up(nlp: Language, stdout: IO = sys.stdout, stderr: IO = sys.stderr) -> tuple[Callable, Callable]:
-        log_to_console, finish = set_up_console(nlp, stdout, stderr)
+        log_to_console, close_console = set_up_console(nlp, stdout, stderr)
         total = nlp.config["training"]["max_steps"]
         times: list[float] = []
+        saved: list[Path] = []
 
         def log(info: dict[str, Any] | None) -> None:
             log_to_console(info)
+            if info and "output_path" in info:
+                saved.append(Path(info["output_path"]))
             if len(times) <= TIMED_STEPS.stop:
                 times.append(time.monotonic())
                 if len(times) > TIMED_STEPS.stop and total > TIMED_STEPS.stop and console_output:
@@ -36,6 +47,11 @@ def make_logger(
                         stdout,
                     )
                     stdout.flush()
+
+        def finish() -> None:
+            close_console()
+            if saved and not sys.exception():  # spaCy also calls this where training has failed or was interrupted
+                finish_checkpoint(saved[0].with_name("model-best"))
 
         return log, finish
 

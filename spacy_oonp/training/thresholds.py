@@ -15,7 +15,7 @@ from ..ontology.records import Record
 MAX_RECORDS = 300
 LEAST_GAIN = 0.1  # points; less is taken for chance
 # Each is changed in turn, a step at a time, for as long as that helps.
-CHOICES = {
+CANDIDATES = {
     "threshold": (0.1, 0.15, 0.25, 0.4, 0.55, 0.7, 0.85),
     "link_lean": (-1.5, -0.75, 0.0, 0.5, 1.0, 1.5, 2.25),
     "event_lean": (-1.5, -0.75, 0.0, 0.5, 1.0, 1.5, 2.25),
@@ -34,7 +34,7 @@ def choose_thresholds(nlp: Language, reader: Reader, gold: Sequence[Record], *, 
     docs = list(nlp.pipe((record.text for record in gold), disable=repeated))
 
     def apply(positions: tuple[int, ...]) -> None:
-        chosen = {name: values[i] for (name, values), i in zip(CHOICES.items(), positions)}
+        chosen = {name: values[i] for (name, values), i in zip(CANDIDATES.items(), positions)}
         threshold = chosen.pop("threshold")
         reader.adjust(**chosen)
         for finder in finders:
@@ -52,8 +52,8 @@ def choose_thresholds(nlp: Language, reader: Reader, gold: Sequence[Record], *, 
         scores = score_records(gold, found, overlap=overlap)
         return mean([scores[name] for name in _SCORES if name in scores] or [0.0])
 
-    best = (_DEFAULT,) * len(CHOICES)
-    for axis, values in enumerate(CHOICES.values()):
+    best = (_DEFAULT,) * len(CANDIDATES)
+    for axis, values in enumerate(CANDIDATES.values()):
         for step in (1, -1):
             while 0 <= best[axis] + step < len(values):
                 trial = (*best[:axis], best[axis] + step, *best[axis + 1 :])

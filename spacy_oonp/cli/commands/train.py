@@ -24,7 +24,11 @@ def train(
     lang: Annotated[str | None, typer.Option(help="The language code. With --base, that pipeline's.")] = None,
     given: Given = "",
     objective: Annotated[
-        str | None, typer.Option(help="supervised, reinforce or hybrid. By default hybrid if any record is weak.")
+        str | None,
+        typer.Option(
+            help="supervised, reinforce or hybrid. "
+            "The default is supervised, or hybrid where weak records have mentions or links that change."
+        ),
     ] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1)] = 0,
     base: Annotated[str | None, typer.Option(help="A pipeline whose NER is kept, frozen.")] = None,
@@ -47,8 +51,9 @@ def train(
     from spacy.cli.train import train as run_training
     from thinc.compat import has_gpu
 
-    from ...training.config import make_config
     from ...training.finishing import finish_checkpoint
+    from ...training.logger import LOGGER
+    from ...training.recipe import make_config
 
     import_code(code)
     further = list(takewhile(lambda argument: not argument.startswith("-"), context.args))
@@ -79,11 +84,11 @@ def train(
             overrides=quiet | parse_config_overrides(arguments),
         )
     gc.set_threshold(100_000)  # rollouts make many small objects, and each full collection walks all examples
-    overlap = filled["components"]["oonp"]["scorer"].get("overlap", False)
     with staged_checkpoints(
         output, inputs=[data, *further, dev, schema, base, vectors, encoder, code, *(config or ())]
     ) as folder:
         filled.to_disk(folder / "config.cfg", interpolate=False)
         run_training(folder / "config.cfg", folder, use_gpu=gpu_id)
-        finish_checkpoint(folder / "model-best", dev, given=given, overlap=overlap)
+        if filled["training"]["logger"]["@loggers"] != LOGGER:
+            finish_checkpoint(folder / "model-best")
     typer.echo(f"The best checkpoint is {output / 'model-best'}")

@@ -15,7 +15,7 @@ def is_located(record: Record) -> bool:
     return LOCATED in (record.model_extra or ())
 
 
-def loosen(gold: Gold, document: Document) -> None:
+def mark_unlabelled_as_unknown(gold: Gold, document: Document) -> None:
     """An unmarked span may be another name for an object, and an unmarked anchor may also tell of its events."""
     action_space, lost = document.action_space, set(getattr(gold.record, LOCATED))
     gold.is_weak, gold.is_complete = True, not lost

@@ -10,14 +10,14 @@ from ...ontology.records import Record
 from ...text.keys import words_key
 from ..document import Document, Span
 from .gold import NOBODY, NOT_NEW, UNKNOWN, Gold, place_annotated
-from .located import is_located, loosen
+from .located import is_located, mark_unlabelled_as_unknown
 
 
 def place(record: Record, document: Document) -> Gold:
     """Lay any gold record over a document. `counts` says how many weak values were matched, ambiguous or absent."""
     gold = place_annotated(record, document, is_partial=is_located(record))
     if is_located(record):
-        loosen(gold, document)
+        mark_unlabelled_as_unknown(gold, document)
     elif gold.is_weak:
         _Placer(gold, document).run()
     return gold

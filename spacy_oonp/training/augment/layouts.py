@@ -28,7 +28,7 @@ def _capitals(text: str, chance: random.Random) -> str:
 _WAYS: list[Callable[[str, random.Random], str]] = [_joined, _some_joined, _split, _capitals]
 
 
-def relay(record: Record, chance: random.Random) -> Record:
+def vary_layout(record: Record, chance: random.Random) -> Record:
     """Values are compared without regard to case and spacing, so they stay as they are."""
     data = record.to_dict()
     for entry in entries(data):

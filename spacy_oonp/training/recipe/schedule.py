@@ -1,0 +1,69 @@
+"""Size the batches and the number of updates to the corpus."""
+
+from dataclasses import dataclass
+from math import sqrt
+
+MAX_COPIES = 6, 2500  # of each record and in all; copies stay in memory, and a large corpus has little need of them
+ENCODED_COPIES = 2, 1000  # the same, where an encoder has to read them
+USUAL_RECORDS = 400  # the numbers of updates below are for a corpus of this size
+STEP_FACTORS = 1 / 3, 3  # the least and the most that they are multiplied by
+CONTINUED_SHARE = 0.3  # of the updates, where training goes on from an earlier pipeline
+BATCH_TEXTS = 8
+BATCH_MENTIONS = 320  # a batch of dense texts is cut to about this many, or to two texts
+# To follow its own choices, the reader runs its network at every span. With fewer texts in a batch, that is too slow.
+LEAST_EXPLORING = 4
+
+
+@dataclass(frozen=True, kw_only=True)
+class Schedule:
+    max_steps: int
+    eval_frequency: int
+    patience: int
+    batch_size: int
+    swapped_copies: int
+
+    @property
+    def can_explore(self) -> bool:
+        return self.batch_size >= LEAST_EXPLORING
+
+
+def plan_schedule(
+    n_records: int,
+    mentions: float,
+    *,
+    objective: str = "supervised",
+    finds_mentions: bool = False,
+    locates: bool = False,
+    is_encoded: bool = False,
+    is_tuned: bool = False,
+    is_continued: bool = False,
+) -> Schedule:
+    """`mentions` is the mean number in a record."""
+    steps = 1200 if objective == "supervised" else 1000
+    if finds_mentions:
+        steps = 1400
+    if locates:
+        steps = 1000
+    factor = min(max(sqrt(n_records / USUAL_RECORDS), STEP_FACTORS[0]), STEP_FACTORS[1])
+    if is_encoded and objective == "supervised" and not is_continued:
+        factor *= 1.4
+    if is_tuned:
+        steps = 600
+    if objective == "reinforce":
+        counts = [steps, 25, 250]
+    else:
+        counts = [round(count * factor / 10) * 10 for count in (steps, 100 if is_tuned else 200, 600)]
+    if is_continued:
+        counts = [round(count * CONTINUED_SHARE) for count in counts]
+
+    size = min(BATCH_TEXTS, max(int(BATCH_MENTIONS / max(mentions, 1)), 2))
+    copies = min(MAX_COPIES[0], MAX_COPIES[1] * size // BATCH_TEXTS // n_records)
+    if is_encoded:
+        copies = min(copies, ENCODED_COPIES[0], ENCODED_COPIES[1] // n_records)
+    return Schedule(
+        max_steps=counts[0],
+        eval_frequency=counts[1],
+        patience=counts[2],
+        batch_size=size,
+        swapped_copies=0 if objective == "reinforce" else copies,
+    )
