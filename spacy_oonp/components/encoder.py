@@ -28,16 +28,14 @@ _CACHE_BATCH = 32  # texts
 
 
 class FrozenEncoder(SavedPipe):
+    is_trainable = False
+
     def __init__(self, vocab: Vocab, name: str, *, model_name: str | None, layers: int | None) -> None:
         self.vocab = vocab
         self.name = name
         self.model = build_transformer(model_name or "", layers)
         self.cfg = {"version": MODEL_VERSION, **ENCODER_SETTINGS, "layout": save_layout(True)}
         self._cache: EncoderCache | None = None  # in training only
-
-    @property
-    def is_trainable(self) -> bool:
-        return False
 
     def update(self, examples: Iterable[Example], *, losses: dict[str, float] | None = None, **_: Any) -> Any:
         """It learns nothing, but the components after it need its vectors."""

@@ -48,7 +48,7 @@ def _trimmed(doc: Doc, found: Passages) -> list[Span]:
 
 
 class EventTagger(TorchPipe):
-    _defaults = component_defaults("events", "oonp_events")
+    _defaults = component_defaults("oonp_events")
 
     def __init__(self, vocab: Vocab, model: Model, name: str, *, spans_key: str, normalize_layout: bool | None) -> None:
         self.vocab = vocab

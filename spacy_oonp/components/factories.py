@@ -24,7 +24,7 @@ storage.register_extension()
 @Language.factory(
     "oonp",
     assigns=["doc._.ontology"],
-    default_config=component_defaults("reader", "oonp"),
+    default_config=component_defaults("oonp"),
     default_score_weights=SCORE_WEIGHTS,
 )
 def make_reader(
@@ -66,7 +66,7 @@ def make_reader(
 @Language.factory(
     "oonp_events",
     assigns=["doc.spans"],
-    default_config=component_defaults("events", "oonp_events"),
+    default_config=component_defaults("oonp_events"),
     default_score_weights={"oonp_events_f": 0.0},
 )
 def make_event_finder(
@@ -86,9 +86,7 @@ def make_event_finder(
     return EventSplitter(name, PARAGRAPH if mode == "paragraph" else pattern, spans_key=spans_key)
 
 
-@Language.factory(
-    "oonp_spans", assigns=["doc.ents", "doc.spans"], default_config=component_defaults("spans", "oonp_spans")
-)
+@Language.factory("oonp_spans", assigns=["doc.ents", "doc.spans"], default_config=component_defaults("oonp_spans"))
 def make_span_finder(
     nlp: Language, name: str, model: Model, spans_key: str, threshold: float, normalize_layout: bool | None
 ) -> Pipe:
@@ -99,7 +97,7 @@ def make_span_finder(
     )
 
 
-@Language.factory("oonp_encoder", default_config=component_defaults("encoder", "oonp_encoder"))
+@Language.factory("oonp_encoder", default_config={"model_name": None, "layers": None})
 def make_encoder(nlp: Language, name: str, model_name: str | None, layers: int | None) -> Pipe:
     from .encoder import FrozenEncoder
 

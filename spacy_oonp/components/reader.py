@@ -59,7 +59,7 @@ _UNTRAINED = {"is_trained": False, "updates": 0, "calibration": None}
 class Reader(TorchPipe):
     """Reads the mentions and events that earlier components found, and sets `Doc._.ontology`."""
 
-    _defaults = component_defaults("reader", "oonp")
+    _defaults = component_defaults("oonp")
 
     def __init__(
         self,

@@ -43,7 +43,7 @@ class Found(NamedTuple):
 class SpanFinder(TorchPipe):
     """With the key "ents" it writes spans that never overlap to `doc.ents`, and with any other a span group."""
 
-    _defaults = component_defaults("spans", "oonp_spans")
+    _defaults = component_defaults("oonp_spans")
 
     def __init__(
         self, vocab: Vocab, model: Model, name: str, *, spans_key: str, threshold: float, normalize_layout: bool | None

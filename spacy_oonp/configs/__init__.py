@@ -6,6 +6,5 @@ from typing import Any
 from thinc.api import Config
 
 
-def component_defaults(name: str, factory: str) -> dict[str, Any]:
-    config = Config().from_disk(Path(__file__).with_name(f"{name}.cfg"), interpolate=False)
-    return {key: value for key, value in config["components"][factory].items() if key != "factory"}
+def component_defaults(factory: str) -> dict[str, Any]:
+    return Config().from_disk(Path(__file__).with_name(f"{factory}.cfg"), interpolate=False)[factory]

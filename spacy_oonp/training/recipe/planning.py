@@ -68,7 +68,7 @@ def plan(
         raise TrainingError(f"Unknown objective {objective!r}. Use one of: {', '.join(OBJECTIVES)}.")
     earlier = load_earlier(start_from) if start_from else None
     declared = Schema.from_file(schema) if schema else find_reader(earlier).schema if earlier else None
-    train = str(train) if isinstance(train, str | Path) else list(map(str, train))
+    paths = str(train) if isinstance(train, str | Path) else list(map(str, train))
     records = read_training(train, declared)
     _check_split(train, records, given)
     declared = declared or draft_schema(records)
@@ -110,7 +110,7 @@ def plan(
         is_continued=bool(earlier),
     )
     return Recipe(
-        train=train,
+        train=paths,
         dev=str(dev),
         schema=str(schema) if schema else None,
         given=sorted(given),

@@ -27,7 +27,7 @@ def render(recipe: Recipe, extra: Iterable[str | Path], overrides: Mapping[str, 
     templates.filters["json"] = lambda value: json.dumps(value).replace("$", "$$")
     names, nlp = _pipeline(recipe), recipe.nlp
     text = templates.get_template("config.cfg.jinja").render(
-        vars(recipe), pipeline=names, spans_defaults=component_defaults("spans", "oonp_spans")
+        vars(recipe), pipeline=names, spans_defaults=component_defaults("oonp_spans")
     )
     config = DEFAULT_CONFIG.merge(nlp.default_config).merge({"components": _default_components(recipe)})
     config = config.merge(Config().from_str(text, interpolate=False))
@@ -59,9 +59,7 @@ def _pipeline(recipe: Recipe) -> list[str]:
 
 def _default_components(recipe: Recipe) -> dict[str, Any]:
     new = {name: factory for name, (factory, _) in recipe.stages.new.items()} | {"oonp": "oonp"}
-    files = {"oonp": "reader", "oonp_spans": "spans", "oonp_events": "events"}
-    defaults = {name: {"factory": kind, **component_defaults(files[kind], kind)} for name, kind in new.items()}
-    return defaults | recipe.stages.continued
+    return {name: {"factory": kind, **component_defaults(kind)} for name, kind in new.items()} | recipe.stages.continued
 
 
 def _score_weights(config: Config, recipe: Recipe) -> dict[str, float | None]:
