@@ -27,3 +27,9 @@ IdColumn = Annotated[
     str | None, typer.Option(metavar="NAME", help="In a table, the column of ids. By default id, or else row numbers.")
 ]
 Sheet = Annotated[str | None, typer.Option(metavar="NAME", help="In a workbook, the sheet to read.")]
+Encoding = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME", help="The encoding of text, CSV and HTML files, such as cp1250. By default it is detected."
+    ),
+]

@@ -5,6 +5,7 @@ import zipfile
 from pathlib import Path
 
 from ..errors import OonpError, RecordError
+from ..text.files import open_text
 from ..text.keys import name_key
 from ..validation import find_name, unknown
 
@@ -74,11 +75,11 @@ def detect_format(path: Path) -> str:
     return _BY_SUFFIX.get(suffix) or ("html" if _HTML.match(head) else "text")
 
 
-def starts_like_a_table(path: Path, text_column: str) -> bool:
+def starts_like_a_table(path: Path, text_column: str, encoding: str | None) -> bool:
     """Whether one of a text file's first lines is a header that names a column of texts or ids, and another."""
     if not path.is_file():
         return False
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
+    with open_text(path, encoding) as file:
         lines = file.read(4096).splitlines()[:10]
     for line in lines:
         names = [name_key(cell.strip('" ')) for cell in re.split("[,;\t|]", line[:1000])]

@@ -17,14 +17,13 @@ from .jsonl import read_jsonl
 from .tables import read_table
 from .tables.rows import row_to_record
 
-_TEXT_READERS = {"text": read_plain, "docx": read_docx, "html": read_html}
-
 
 class ReadOptions(NamedTuple):
     format: str | None = None
     text_column: str = "text"
     id_column: str | None = None  # a column that is named must be there, where the default "id" may be absent
     sheet: str | None = None
+    encoding: str | None = None
 
 
 def read_file(file: Path, name: str, options: ReadOptions, *, id_prefix: str = "") -> Iterator[InputRecord | Failure]:
@@ -41,10 +40,11 @@ def read_file(file: Path, name: str, options: ReadOptions, *, id_prefix: str = "
     elif format in TABLE_FORMATS:
         yield from _read_rows(file, format, options, id_prefix)
     else:
-        if format == "text" and not options.format and starts_like_a_table(file, options.text_column):
+        if format == "text" and not options.format and starts_like_a_table(file, options.text_column, options.encoding):
             message = f"{file} starts like a table, and is read as one text. If it is a table, pass --from csv."
             warnings.warn(message, OonpWarning, stacklevel=1)
-        yield InputRecord(str(file), Record.from_dict({"id": name} | _read_whole(file, format), str(file)))
+        data = {"id": name} | _read_whole(file, format, options.encoding)
+        yield InputRecord(str(file), Record.from_dict(data, str(file)))
 
 
 def check_options(file: Path, format: str, options: ReadOptions) -> None:
@@ -55,17 +55,21 @@ def check_options(file: Path, format: str, options: ReadOptions) -> None:
         raise RecordError(f"{file}: it is read as {format}, which has no columns. {remedy}.")
 
 
-def _read_whole(file: Path, format: str) -> dict[str, Any]:
+def _read_whole(file: Path, format: str, encoding: str | None) -> dict[str, Any]:
     if format == "pdf":
         text, pages = read_pdf(file)
         return {"text": text, "meta": {"pages": pages}}
-    return {"text": _TEXT_READERS[format](file)}
+    if format == "docx":
+        return {"text": read_docx(file)}
+    return {"text": read_html(file, encoding) if format == "html" else read_plain(file, encoding)}
 
 
 def _read_rows(file: Path, format: str, options: ReadOptions, id_prefix: str) -> Iterator[InputRecord | Failure]:
     text, id = options.text_column, options.id_column or "id"
     required, optional = ([text, id], []) if options.id_column else ([text], [id])
-    rows = read_table(file, required=required, optional=optional, format=format, sheet=options.sheet)
+    rows = read_table(
+        file, required=required, optional=optional, format=format, sheet=options.sheet, encoding=options.encoding
+    )
     for number, row in enumerate(rows, 1):
         try:
             record = row_to_record(row, text_column=text, id_column=id, default_id=f"{id_prefix}{number}")

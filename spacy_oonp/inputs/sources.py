@@ -9,6 +9,7 @@ from ..errors import OonpError, OonpWarning, RecordError
 from ..ontology.records import Record
 from ..ontology.records.files import read_lines
 from ..outputs import kinds
+from ..text.files import check_encoding
 from .detection import SUFFIXES, detect_format, format_name, has_known_suffix
 from .files import ReadOptions, read_file
 from .items import Failure, InputRecord
@@ -24,12 +25,16 @@ def read_documents(
     text_column: str = "text",
     id_column: str | None = None,
     sheet: str | None = None,
+    encoding: str | None = None,
 ) -> Iterator[Record]:
     """Stream the documents of a file, a folder or "-" as records, as `oonp parse` reads them.
 
     The first document that cannot be read raises an OonpError.
     """
-    for item in Inputs(Path(path), format=format, text_column=text_column, id_column=id_column, sheet=sheet):
+    inputs = Inputs(
+        Path(path), format=format, text_column=text_column, id_column=id_column, sheet=sheet, encoding=encoding
+    )
+    for item in inputs:
         if isinstance(item, Failure):
             raise RecordError(item.message)
         yield item.record
@@ -45,9 +50,11 @@ class Inputs:
         text_column: str = "text",
         id_column: str | None = None,
         sheet: str | None = None,
+        encoding: str | None = None,
     ) -> None:
         """In a folder, `output` is passed over."""
-        self._options = ReadOptions(format and format_name(format), text_column, id_column, sheet)
+        format, encoding = format and format_name(format), encoding and check_encoding(encoding)
+        self._options = ReadOptions(format, text_column, id_column, sheet, encoding)
         if path != STANDARD_INPUT and not path.exists():
             raise RecordError(f"{path}: there is no such file or folder. Check the path.")
         self.folder = path if path != STANDARD_INPUT and path.is_dir() else None

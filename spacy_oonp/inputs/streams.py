@@ -42,9 +42,13 @@ def read_stream(stream: BinaryIO, name: str, options: ReadOptions) -> Iterator[I
 def _read_copy(copy: Path, options: ReadOptions) -> Iterator[InputRecord | Failure]:
     try:
         format = options.format or detect_format(copy)
-        is_table = options != ReadOptions() or starts_like_a_table(copy, options.text_column)
-        if format == "text" and not options.format and is_table:
+        if format == "text" and not options.format and _is_table(copy, options):
             format = "csv"
         yield from read_file(copy, copy.name, options._replace(format=format))
     except OonpError as error:
         yield Failure(str(error))
+
+
+def _is_table(copy: Path, options: ReadOptions) -> bool:
+    names_columns = options._replace(encoding=None) != ReadOptions()
+    return names_columns or starts_like_a_table(copy, options.text_column, options.encoding)

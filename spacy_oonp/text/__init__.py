@@ -1,1 +1,1 @@
-"""Plain strings: their layout, their scripts, when two are the same, and where one stands in another."""
+"""Plain strings: how they are read from a file, their layout, their scripts, and how they are compared and found."""

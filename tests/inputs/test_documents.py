@@ -133,8 +133,8 @@ def test_a_page_gives_its_visible_text(tmp_path, name, content):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(PAGE.format("").encode("cp1252"), "not UTF-8"), (b"", "no text"), (b"<b>" * 3000 + b"Ann", "cannot read")],
-    ids=["undeclared", "empty", "deep"],
+    [(b"<p>Ann\0", "not text"), (b"", "no text"), (b"<b>" * 3000 + b"Ann", "cannot read")],
+    ids=["binary", "empty", "deep"],
 )
 def test_a_page_that_cannot_be_read_is_refused(tmp_path, content, message):
     pytest.importorskip("inscriptis")
@@ -152,14 +152,14 @@ def test_a_page_that_cannot_be_read_is_refused(tmp_path, content, message):
         ("a.xlsx", b"\xd0\xcf\x11\xe0", "password"),
         ("a.csv", gzip.compress(b"text", mtime=0), "gzip"),
         ("a.docx", STATEMENT.read_bytes()[:50], "damaged"),
-        ("a.dat", "Ann".encode("utf-16-le"), "not UTF-8"),
+        ("a.dat", bytes(range(256)), "not text"),
         ("a.spacy", b"Ann", "as a DocBin"),
         ("a.spacy", zlib.compress(bytes(51_000_000)), "limit of 50 MB"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_format_that_is_not_read_is_refused_by_name(tmp_path, name, content, message):
-    with pytest.raises(RecordError, match=f"{name}: .*{message}"):
+    with pytest.raises(RecordError, match=f"{name}(, line 1)?: .*{message}"):
         read(tmp_path / name, content)
 
 

@@ -49,7 +49,6 @@ def test_a_bad_line_spoils_no_other(tmp_path):
     ("name", "content", "message"),
     [
         ("a.jsonl", '{"text": "x"}\n{"text": "y"}\n'.encode("utf-16"), "not UTF-8"),
-        ("a.txt", "x\ny\n".encode("utf-16"), "not UTF-8"),
         ("a.json", b'[\n  {"text": "x"}\n]\n', "not JSON Lines"),
     ],
 )
@@ -95,7 +94,8 @@ def test_another_format_in_place_of_records_is_named(tmp_path, name, content):
         (b"Cases\nid;text\n7;a", {}, [("7", "a")]),
         (b"body\na", {"text_column": "body"}, [("1", "a")]),
         (b"id,text\n7,a", {"format": "text"}, [("stdin", "id,text\n7,a")]),
-        (b"\xff", {}, ["stdin: this is not UTF-8 text. Save it as UTF-8."]),
+        (b"\xb3", {"encoding": "cp1250"}, [("stdin", "ł")]),
+        ("id\ttext\r\n7\tZoë".encode("utf-16"), {}, [("7", "Zoë")]),
         (b"", {}, []),
         (b"id,text\n", {}, []),
         (

@@ -80,7 +80,7 @@ def test_one_column_keeps_its_commas_and_a_cell_may_be_long(tmp_path):
         (CLEAN, {"id_column": "case"}, "no column 'case'"),
         ("text,Text\na,b\n", {}, "two columns are called 'text'"),
         ("", {}, "the table is empty"),
-        (CLEAN.encode("utf-16"), {}, "not UTF-8"),
+        (bytes(range(256)), {}, "not text"),
         ('id,text\n1,"Ann left.\n2,Bo too.\n', {}, "line 2: this row cannot be split"),
     ],
 )
@@ -91,8 +91,13 @@ def test_a_fault_of_the_table_is_named(tmp_path, content, options, message):
 
 def test_a_bad_row_spoils_no_other(tmp_path):
     (tmp_path / "a.csv").write_bytes(b"id,text\n1,Ann, Bo\n2,caf\xe9\n3,\n,Cy\n5,Fine.\n")
-    *bad, good = Inputs(tmp_path / "a.csv")
-    expected = ["line 2: the row has more cells", "line 3: this is not UTF-8", "'text' is empty", "'id' is empty"]
+    *bad, good = Inputs(tmp_path / "a.csv", encoding="utf-8")
+    expected = [
+        "line 2: the row has more cells",
+        "line 3: some bytes are not text in utf-8",
+        "'text' is empty",
+        "'id' is empty",
+    ]
     assert [isinstance(item, Failure) and part in item.message for item, part in zip(bad, expected)] == [True] * 4
     assert good.record.id == "5"
 

@@ -5,29 +5,31 @@ from pathlib import Path
 
 from ...errors import RecordError
 from ...extras import import_extra
-from ..limits import MAX_DOCUMENT, check_size, reading_as
-from .plain import HAS_NULS, NOT_UTF8
+from ..limits import reading_as
+from .plain import read_plain
 
 _TABLE_TAGS = ("table", "tr", "td", "th")
 _MORE_BLOCKS = (*_TABLE_TAGS, "caption", "center", "dd", "details", "dt", "form", "hr", "option", "section", "summary")
 _MORE_HIDDEN = ("noscript", "template")
 
 
-def read_html(path: Path) -> str:
-    check_size(path, path.stat().st_size, MAX_DOCUMENT)
-    data = path.read_bytes()
-    declared = import_extra("w3lib.encoding", extra="html").html_body_declared_encoding(data)
-    try:
-        markup = data.decode("utf-8" if data.startswith(BOM_UTF8) else declared or "utf-8").removeprefix("\ufeff")
-    except UnicodeDecodeError:
-        raise RecordError(f"{path}: {NOT_UTF8}") from None
-    if "\0" in markup:
-        raise RecordError(f"{path}: {HAS_NULS}")
+def read_html(path: Path, encoding: str | None) -> str:
+    markup = read_plain(path, encoding or _declared_encoding(path))
     with reading_as("HTML", path):
         text = visible_text(markup, extra="html")
     if not text:
         raise RecordError(f"{path}: this page has no text. If a script fills it, print it to PDF from a browser.")
     return text
+
+
+def _declared_encoding(path: Path) -> str | None:
+    """A page keeps its claim to be UTF-8 when an editor saves it in another encoding, so only other claims count."""
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        head = file.read(4096)
+    declared = import_extra("w3lib.encoding", extra="html").html_body_declared_encoding(head)
+    return None if head.startswith(BOM_UTF8) or not declared or declared.startswith("utf") else declared
 
 
 def visible_text(markup: str, *, extra: str) -> str:

@@ -20,6 +20,7 @@ def read_table(
     optional: Sequence[str] = (),
     format: str | None = None,
     sheet: str | None = None,
+    encoding: str | None = None,
 ) -> Iterator[Row]:
     """The rows that are not empty, under the header: the row that names the `required` columns, in any letter case.
 
@@ -31,4 +32,4 @@ def read_table(
         raise RecordError(f"{path}: this is not a table. Give a .csv, .tsv, .xlsx or .parquet file.")
     if format == "xlsx":
         return read_xlsx(path, wanted, sheet)
-    return read_parquet(path, wanted) if format == "parquet" else read_delimited(path, wanted)
+    return read_parquet(path, wanted) if format == "parquet" else read_delimited(path, wanted, encoding)

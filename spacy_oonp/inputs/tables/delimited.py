@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import RecordError
-from ..documents.plain import HAS_NULS, NOT_UTF8, is_utf8
+from ...text.files import UNREADABLE, is_readable, open_text
 from ..limits import MAX_DOCUMENT
 from .header import HEADER_WITHIN, Cells, Row, Wanted, name_rows
 
@@ -19,20 +19,20 @@ _TOO_WIDE = "the row has more cells than the header. Put quotes around text that
 _STRAY_QUOTE = 'so the rest is not read. Put quotes around a cell that has any, and double those inside: "a ""b"" c".'
 
 
-def read_delimited(path: Path, wanted: Wanted) -> Iterator[Row]:
+def read_delimited(path: Path, wanted: Wanted, encoding: str | None) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT))
-    # Undecodable bytes are kept, so that they spoil their own row and no other.
-    with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
+    with open_text(path, encoding) as file:
+        unreadable = UNREADABLE.format(file.encoding)
         head = list(islice(file, HEADER_WITHIN))
-        if head and "\0" in head[0]:
-            raise RecordError(f"{path}: {HAS_NULS}")
+        if head and not is_readable(head[0]):
+            raise RecordError(f"{path}, line 1: {unreadable}")
         start, dialect = _find_dialect(path, head, wanted)
         rows = _split(path, chain(head[start:], file), dialect, first_line=start + 1)
         _, header = next(rows)
-        if not is_utf8("".join(header)):
-            raise RecordError(f"{path}: {NOT_UTF8}")
+        if not is_readable("".join(header)):
+            raise RecordError(f"{path}: {unreadable}")
         for row in name_rows(path, header, rows, wanted, _TOO_WIDE):
-            yield row if is_utf8("".join(filter(None, row.cells.values()))) else row._replace(fault=NOT_UTF8)
+            yield row if is_readable("".join(filter(None, row.cells.values()))) else row._replace(fault=unreadable)
 
 
 def _find_dialect(path: Path, head: list[str], wanted: Wanted) -> tuple[int, dict[str, Any]]:
@@ -44,8 +44,6 @@ def _find_dialect(path: Path, head: list[str], wanted: Wanted) -> tuple[int, dic
     ]
     start, dialect, cells = max(tried, key=lambda row: (wanted.fit(row[2]), -row[0]), default=(0, {}, []))
     if not wanted.fit(cells)[0]:
-        if not is_utf8("".join(head)):
-            raise RecordError(f"{path}: {NOT_UTF8}")
         # Prose has commas too, so of each way to split, only the first row with several cells is offered as the header.
         firsts = {dialect["delimiter"]: cells for _, dialect, cells in reversed(tried) if len(cells) > 1 and cells[1]}
         raise wanted.missing(path, [*firsts.values(), *(cells for _, _, cells in tried if len(cells) == 1)])
