@@ -1,5 +1,6 @@
 """Parse a batch so that a bad document fails alone, and a long run does not grow."""
 
+import hashlib
 from collections.abc import Sequence
 from contextlib import nullcontext
 from typing import Any
@@ -9,6 +10,7 @@ import torch
 from ..errors import OonpError
 from ..ontology.records import Record
 from ..ontology.records.files import format_record
+from ..ontology.schema import Schema
 from .origin import Origin, fingerprint
 from .parsing import find_reader, load_pipeline, parse_records
 
@@ -17,13 +19,21 @@ _NEW_STRINGS = 50_000
 
 
 class BatchParser:
-    def __init__(self, model: str) -> None:
+    def __init__(self, model: str, schema: Schema | None = None) -> None:
         torch.set_num_threads(1)  # the network is too small to gain from more, and workers would fight over the cores
         self.nlp = load_pipeline(model)
+        self._reader = find_reader(self.nlp)
+        self._saved_schema = self._reader.schema
+        if schema:
+            self._reader.use_schema(schema)
         self._string_limit = len(self.nlp.vocab.strings) + _NEW_STRINGS
 
     def origin(self) -> Origin:
-        return Origin(fingerprint(self.nlp.path) if self.nlp.path else "", find_reader(self.nlp).schema)
+        """Another schema gives other values, so a pipeline that has been given one counts as another pipeline."""
+        schema, digest = self._reader.schema, fingerprint(self.nlp.path) if self.nlp.path else ""
+        if schema and schema != self._saved_schema:
+            digest = hashlib.sha256((digest + schema.model_dump_json()).encode()).hexdigest()
+        return Origin(digest, schema)
 
     def parse(self, records: Sequence[Record], *, given: frozenset[str], actions: bool) -> list[bytes | str]:
         """For each record, its line of output as bytes, or the reason that it failed as a string."""

@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Self
 from ..errors import OonpError, OonpWarning
 from ..inputs import Failure, InputRecord
 from ..ontology.records import Record
+from ..ontology.schema import Schema
 from .origin import Origin
 
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ class Task:
     given: str = ""
     actions: bool = True
     code: Path | None = None
+    schema: Schema | None = None  # replaces the pipeline's own descriptions and settings for parsing values
 
     def __call__(self, records: list[Record]) -> Reply:
         from ..components.sources import check_given
@@ -60,7 +62,7 @@ class Task:
                 import_file("python_code", self.code)
             except Exception as error:
                 raise OonpError(f"{self.code}: cannot import it ({type(error).__name__}: {error}).") from None
-        return BatchParser(self.model)
+        return BatchParser(self.model, self.schema)
 
 
 _task: Task  # in a worker

@@ -227,3 +227,24 @@ def test_values_that_stay_empty_are_counted(trained_path, tmp_path):
     write_records(tmp_path / "in.jsonl", [{"id": id, "text": TEXT} for id in "ab"])
     result = parse(tmp_path / "model", tmp_path / "in.jsonl", "-o", tmp_path / "out.jsonl")
     assert "Item.value: 2 of 2 values have no currency, such as '$90'" in result.output
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_schema_can_add_the_parsing_of_values(trained_path, tmp_path, workers):
+    pytest.importorskip("babel")
+    schema = write_schema(tmp_path, THEFT_YAML.replace("[MONEY]", "[MONEY], parse: money") + "currency: CAD\n")
+    source, output = tmp_path / "in.txt", tmp_path / "out.jsonl"
+    source.write_bytes(TEXT.encode("utf-16-le"))
+    options = "-o", output, "--encoding", "utf-16-le"
+    assert parse(trained_path, source, *options, "--schema", schema, "--workers", workers).exit_code == 0
+    values = [obj["properties"].get("value", {}) for obj in json.loads(output.read_text())["objects"]]
+    assert [(float(value["number"]), value["unit"]) for value in values if value.get("value")][:1] == [(90, "CAD")]
+    assert parse(trained_path, source, *options, "--resume", "--schema", schema).exit_code == 0
+    assert "another pipeline" in parse(trained_path, source, *options, "--resume").stderr
+
+
+def test_a_schema_with_other_classes_is_refused(trained_path, tmp_path):
+    schema = write_schema(tmp_path, THEFT_YAML.replace("Theft", "Loan"))
+    result = parse(trained_path, write_documents(tmp_path / "in.jsonl", 1), "-o", tmp_path / "out", "--schema", schema)
+    assert result.exit_code == 1 and "trained with other classes" in result.stderr
+    assert not (tmp_path / "out").exists()

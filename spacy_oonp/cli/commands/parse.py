@@ -11,7 +11,7 @@ import typer
 
 from ...errors import OonpError, OonpWarning
 from ...outputs import STANDARD_OUTPUT, check_not_input, is_empty, kinds, naming_failures, open_stream
-from ..options import SOME_FAILED, Code, Given, IdColumn, InputFormat, Sheet, TextColumn
+from ..options import SOME_FAILED, Code, Encoding, Given, IdColumn, InputFormat, Sheet, TextColumn
 from ..printing import one_line
 
 
@@ -30,10 +30,15 @@ def parse(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace an existing output.")] = False,
     actions: Annotated[bool, typer.Option(help="Write the trace that `oonp view` replays.")] = True,
     code: Code = None,
+    schema: Annotated[
+        Path | None,
+        typer.Option(help="The pipeline's schema with other descriptions, or other settings for parsing values."),
+    ] = None,
     format: InputFormat = None,
     text_column: TextColumn = "text",
     id_column: IdColumn = None,
     sheet: Sheet = None,
+    encoding: Encoding = None,
     mix_pipelines: Annotated[
         bool, typer.Option("--mix-pipelines", help="Resume an output that another pipeline began.")
     ] = False,
@@ -42,22 +47,32 @@ def parse(
     from tqdm import tqdm
 
     from ...inputs import Failure, InputRecord, Inputs
+    from ...ontology.schema import Schema
     from ...running.ledger import Ledger
     from ...running.output import check_output, open_output
     from ...running.workers import Task, Workers
     from ...values import ValueCounts
 
-    inputs = Inputs(input, output=output, format=format, text_column=text_column, id_column=id_column, sheet=sheet)
+    inputs = Inputs(
+        input,
+        output=output,
+        format=format,
+        text_column=text_column,
+        id_column=id_column,
+        sheet=sheet,
+        encoding=encoding,
+    )
     is_file = output not in (None, STANDARD_OUTPUT)
     if output and is_file:
-        check_not_input(output, [*inputs.files, code])
+        check_not_input(output, [*inputs.files, code, schema])
         check_output(output, resume=resume, overwrite=overwrite)
     elif resume:
         raise OonpError("--resume continues a file. Name it with --output.")
+    task = Task(model, given, actions, code, Schema.from_file(schema) if schema else None)
     counts: Counter[str] = Counter()
     started = time.monotonic()
     with ExitStack() as stack:
-        pool = stack.enter_context(Workers(Task(model, given, actions, code), workers))
+        pool = stack.enter_context(Workers(task, workers))
         ledger = stack.enter_context(closing(Ledger()))
         origin, file = pool.origin(), None
         values = ValueCounts(origin.schema)
