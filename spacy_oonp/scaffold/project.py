@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import shlex
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -83,9 +84,8 @@ def write_project(
     With `server`, its "url" and "model", the splits are texts to label.
     """
     if server:
-        project = _render(
-            "labelling", folder, pretrained, lang=lang, **{key: json.dumps(value) for key, value in server.items()}
-        )
+        arguments = {key: _variable(shlex.quote(value) if value else "") for key, value in server.items()}
+        project = _render("labelling", folder, pretrained, lang=lang, **arguments)
     else:
         project = _render("project", folder, pretrained, lang=lang, given=given)
     is_in_place = isinstance(schema, Path) and schema.resolve() == (folder / "schema.yml").resolve()
@@ -106,5 +106,15 @@ def _render(kind: str, folder: Path, pretrained: Pretrained, *, lang: str, **val
     loader = FileSystemLoader(Path(__file__).parent)
     templates = Environment(loader=loader, undefined=StrictUndefined, keep_trailing_newline=True, trim_blocks=True)
     template = templates.get_template(f"{kind}.yml.jinja")
-    options = json.dumps(pretrained.as_options(), ensure_ascii=False)
+    options = _variable(pretrained.as_options())
     return template.render(name=name, lang=lang, pretrained=options, recommended=recommended_options(lang), **values)
+
+
+def _variable(arguments: str) -> str:
+    """A part of a command line, as the YAML value of a project variable.
+
+    spaCy pastes a variable into the JSON form of the commands, and takes a dollar sign for the start of another
+    variable. So the value is escaped once for JSON, and then again for YAML.
+    """
+    pasted = json.dumps(arguments, ensure_ascii=False)[1:-1].replace("$", r"\u0024")
+    return json.dumps(pasted, ensure_ascii=False)
