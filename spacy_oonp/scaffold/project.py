@@ -116,5 +116,6 @@ def _variable(arguments: str) -> str:
     spaCy pastes a variable into the JSON form of the commands, and takes a dollar sign for the start of another
     variable. So the value is escaped once for JSON, and then again for YAML.
     """
+    arguments = arguments.replace("${", "$''{")  # within single quotes, the same argument but no variable
     pasted = json.dumps(arguments, ensure_ascii=False)[1:-1].replace("$", r"\u0024")
     return json.dumps(pasted, ensure_ascii=False)
