@@ -1,45 +1,77 @@
-"""Find a value in a text, whatever its letter case, spacing, quotes and line breaks."""
+"""Find a value in a text. `keys.value_key` decides whether two strings are the same, as it does for the scores."""
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import cache
 
 import regex
 
-from .layout import LAYOUT, QUOTES, Layout
+from .edges import Edges
+from .keys import value_key
+from .layout import LAYOUT, Layout
 from .scripts import SPACED_LETTER
 
 Place = tuple[int, int]
 
 WORD = regex.compile(f"{SPACED_LETTER}+")
-_INSIDE_WORD = regex.compile(rf"(?<={SPACED_LETTER}){SPACED_LETTER}|(?<=\d)[.,]\d|(?<=\d[.,])\d")
+_GAP_BETWEEN_DIGITS = re.compile(r"(?<=\d) +(?=\d)(?!\d{3}(?!\d))")  # but not the one in 1 200
 
 
 @cache
-def _fold(character: str) -> str:
-    if character.isspace() or unicodedata.category(character) in ("Cf", "Pd"):  # invisible marks, and hyphens
-        return ""
-    return unicodedata.normalize("NFKD", character.translate(QUOTES).casefold())
+def _as_typed(character: str) -> str:
+    """What someone who copies this character types: nothing for an invisible one, and no special dash or width."""
+    if (category := unicodedata.category(character)) in ("Cf", "Pd"):
+        return "-" if category == "Pd" else ""
+    if unicodedata.east_asian_width(character) in ("F", "H"):
+        return unicodedata.normalize("NFKC", character)
+    return character
 
 
-def _squeeze(text: str) -> str:
-    return "".join(map(_fold, text))
+def _key(string: str) -> str:
+    """A value's key, except that two numbers with a space between them do not become one."""
+    return value_key(_GAP_BETWEEN_DIGITS.sub("\0", "".join(map(_as_typed, string))).strip())
+
+
+@cache
+def _letters(character: str) -> str:
+    """What is left of a character in any spelling. This is looser than the key, and only finds the candidates."""
+    return unicodedata.normalize("NFD", _key(character)).replace("-", "")
+
+
+def _capitals(string: str) -> list[bool]:
+    return [letter.isupper() for letter in unicodedata.normalize("NFKD", string) if letter.isalpha()]
 
 
 class TextSearch:
     def __init__(self, text: str) -> None:
         self.layout = Layout(text, LAYOUT)
-        folded = list(map(_fold, self.layout.text))
-        self._squeezed = "".join(folded)
-        self._offsets = [offset for offset, letters in enumerate(folded) for _ in letters]
+        self._edges = Edges(self.layout.text)
+        letters = list(map(_letters, self.layout.text))
+        self._letters = "".join(letters)
+        self._offsets = [offset for offset, own in enumerate(letters) for _ in own]
 
     def find(self, value: str) -> list[Place]:
-        """Every place that begins and ends with a word."""
-        text, wanted, places = self.layout.text, _squeeze(value), []
-        for match in re.finditer(f"(?={re.escape(wanted)})", self._squeezed) if wanted else ():
+        """Every place where the whole value stands. Another letter case counts only if the text lacks the value's own.
+
+        So "will" is not Will. Several words in capitals count all the same, since headings write names in that way.
+        """
+        key, capitals = _key(value), _capitals(value)
+        found = {place: self.layout.text[slice(*place)] for place in self._candidates(key)}
+        found = {place: words for place, words in found.items() if _key(words) == key and self._edges.is_whole(*place)}
+        if exact := {place for place, words in found.items() if _capitals(words) == capitals}:
+            found = {place: words for place, words in found.items() if place in exact or _is_heading(words)}
+        lasts = (self.layout.to_source([start, end - 1]) for start, end in found)
+        return [(start, last + 1) for start, last in lasts]
+
+    def _candidates(self, key: str) -> Iterator[Place]:
+        if not (wanted := "".join(map(_letters, key))):
+            return
+        before, after = len(key) - len(key.lstrip("-")), len(key) - len(key.rstrip("-"))  # as in -5
+        for match in re.finditer(f"(?={re.escape(wanted)})", self._letters):
             first, last = self._offsets[match.start()], self._offsets[match.start() + len(wanted) - 1]
-            is_whole = not _INSIDE_WORD.match(text, first) and not _INSIDE_WORD.match(text, last + 1)
-            if is_whole and _squeeze(text[first : last + 1]) == wanted:
-                start, end = self.layout.to_source([first, last])
-                places.append((start, end + 1))
-        return places
+            yield max(first - before, 0), last + 1 + after
+
+
+def _is_heading(words: str) -> bool:
+    return words.isupper() and " " in words
