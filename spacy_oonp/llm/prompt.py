@@ -19,6 +19,10 @@ Reply with JSON alone. Under "objects", list by class the things and events that
 however often it is mentioned. Give each a short "id" of its own, and its "properties". Copy every text value exactly \
 from the document, and use null where the document gives none. Under "links", list by type the "source" and "target" \
 ids of each link that holds at the end of the document. Leave a list empty if there is nothing for it.
+
+The reply has this form:
+{"objects": {"CLASS": [{"id": "ID", "properties": {"PROPERTY": "VALUE"}}]}, \
+"links": {"TYPE": [{"source": "ID", "target": "ID"}]}}
 """
 
 
@@ -50,14 +54,14 @@ def reply_schema(schema: Schema) -> dict[str, Any]:
 
 
 def _instructions(schema: Schema) -> str:
-    """Many servers only enforce the JSON schema and never show it, so this says all that it does."""
+    """Many servers never show the JSON schema to the model, so the instructions repeat all that it says."""
 
     def line(start: str, description: str | None) -> str:
         return f"{start}: {description}" if description else start
 
     lines = [_INSTRUCTIONS, "Classes, and their properties:"]
     for name, spec in schema.objects.items():
-        lines.append(line(f"- {name}" + " (an event)" * spec.event, spec.description))
+        lines.append(line(f"- {name} (an event)" if spec.event else f"- {name}", spec.description))
         for key, prop in spec.properties.items():
             kind = f"one of {json.dumps(prop.values, ensure_ascii=False)}" if prop.values else "text"
             lines.append(line(f"  - {key} ({kind})", prop.description))
@@ -92,7 +96,8 @@ class Prompt:
         self.schema = schema
         described = {"name": "record", "strict": True, "schema": reply_schema(schema)}
         self.response_format = {"type": "json_schema", "json_schema": described}
-        self._opening = [{"role": "system", "content": _instructions(schema)}]
+        self.instructions = _instructions(schema)
+        self._opening = [{"role": "system", "content": self.instructions}]
         for example in examples:
             self._opening = [*self.messages(example.text), _message("assistant", as_reply(example, schema))]
 

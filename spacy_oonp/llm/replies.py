@@ -1,47 +1,26 @@
 """Make a weak record of a reply. Whatever is not in the text, or not in the schema, is dropped and counted."""
 
-import re
+import json
 from collections import Counter
 from typing import Any
-
-from pydantic import BaseModel, ConfigDict, ValidationError
 
 from ..errors import RecordError
 from ..ontology.schema import Schema
 from ..text.search import TextSearch
-from ..validation import find_name, first_fault
-
-_FENCE = re.compile(r"\s*```(?:json)?(.*)```\s*", re.DOTALL)  # from servers that do not enforce the JSON schema
-
-
-class _Part(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True, extra="forbid")
-
-
-class _Object(_Part):
-    id: str
-    properties: dict[str, str | None] = {}
-
-
-class _Link(_Part):
-    source: str
-    target: str
-
-
-class _Reply(_Part):
-    objects: dict[str, list[_Object]]
-    links: dict[str, list[_Link]] = {}
+from ..validation import find_name
+from .reply_json import Reply, ReplyObject, find_reply
 
 
 def read_reply(content: str, text: str, schema: Schema, dropped: Counter[str]) -> dict[str, Any]:
-    """The record's objects and links. Raises RecordError if the reply has not the form that was asked for."""
-    try:
-        reply = _Reply.model_validate_json(match[1] if (match := _FENCE.fullmatch(content)) else content)
-    except ValidationError as error:
-        raise RecordError(f"the reply is not the JSON that was asked for ({first_fault(error)[1]})") from None
+    """The record's objects and links. Raises RecordError if the reply does not have the form that was asked for."""
+    reply = find_reply(content)
+    classes = [name for name, items in reply.objects.items() if items]
+    if classes and not any(find_name(name, schema.objects) for name in classes):
+        # An empty record would teach that the text holds nothing, which the model did not say.
+        raise RecordError("the reply uses none of the schema's classes. Try again, or use another model.")
     search = TextSearch(text)
     objects: list[dict[str, Any]] = []
-    named: dict[str, list[dict[str, Any]]] = {}  # a model may number each class from 1
+    named: dict[str | None, list[dict[str, Any]]] = {}  # by the model's ids, which may repeat in each class
     for written, items in reply.objects.items():
         for item in items:
             if (type := find_name(written, schema.objects)) is None:
@@ -50,19 +29,26 @@ def read_reply(content: str, text: str, schema: Schema, dropped: Counter[str]) -
                 dropped["objects whose id is taken"] += 1
             elif (properties := _properties(item, type, search, schema, dropped)) is not None:
                 objects.append({"id": f"o{len(objects) + 1}", "type": type, "properties": properties})
-                named.setdefault(item.id, []).append(objects[-1])
+                if item.id is not None:
+                    named.setdefault(item.id, []).append(objects[-1])
     return {"objects": objects, "links": _links(reply, named, schema, dropped)}
 
 
 def _properties(
-    item: _Object, type: str, search: TextSearch, schema: Schema, dropped: Counter[str]
+    item: ReplyObject, type: str, search: TextSearch, schema: Schema, dropped: Counter[str]
 ) -> dict[str, Any] | None:
-    """None if the object should have a name, and none of its own is in the text. A dropped value is unknown."""
+    """The properties to keep. A value that is dropped is left out, which marks it as unknown.
+
+    Gives None if objects of this class have a name, and the text does not have this one's.
+    """
     specs = schema.objects[type].properties
     properties: dict[str, str | None] = {}
-    for written, value in item.properties.items():
+    for written, given in item.values.items():
+        value = json.dumps(given) if isinstance(given, bool) else given
         if (name := find_name(written, specs)) is None:
             dropped["unknown properties"] += 1
+        elif not isinstance(value, str | None):
+            dropped["values that are not one string"] += 1
         elif value is None or not value.strip():
             properties[name] = None
         elif specs[name].values and (category := find_name(value, specs[name].values)):
@@ -80,7 +66,7 @@ def _properties(
 
 
 def _links(
-    reply: _Reply, named: dict[str, list[dict[str, Any]]], schema: Schema, dropped: Counter[str]
+    reply: Reply, named: dict[str | None, list[dict[str, Any]]], schema: Schema, dropped: Counter[str]
 ) -> list[dict[str, str]]:
     links: dict[tuple[str, str, str], None] = {}
     counts: Counter[tuple[str, str]] = Counter()

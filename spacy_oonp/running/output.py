@@ -36,8 +36,8 @@ def open_output(
 ) -> Iterator[BinaryIO]:
     """The output, locked and ready to append to. What it keeps from an earlier run is entered in `ledger`.
 
-    An output to overwrite stays as it is while its successor grows in a hidden file, and resuming continues that one.
-    Records from another `origin` are resumed only with `mix`.
+    When an output is overwritten, the new records go to a hidden file, which replaces it at the end. If that run is
+    stopped, resuming continues the hidden file. Records from another `origin` are resumed only with `mix`.
     """
     path = path.resolve() if path.is_symlink() else path
     successor = path.with_name(f".{path.name}.unfinished")
@@ -127,6 +127,6 @@ def _recover(file: BinaryIO, path: Path, ledger: Ledger, origin: Origin | None) 
 
 
 def _is_cut_record(line: bytes) -> bool:
-    """Whether a kill came in the middle of this line. Each record that a run writes starts with its version."""
+    """Whether the run was killed while it wrote this line. Each record that a run writes starts with its version."""
     start = b'{"version": '
     return not line.endswith(b"\n") and start.startswith(line[: len(start)])

@@ -6,24 +6,28 @@ from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
-def completion(content, reason="stop", refusal=None):
-    content = content if isinstance(content, str | None) else json.dumps(content)
+def completion(content, reason="stop", refusal=None, tokens=100):
+    content = content if isinstance(content, str | list | None) else json.dumps(content)
     message = {"role": "assistant", "content": content, "refusal": refusal}
-    usage = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110}
+    usage = {"prompt_tokens": tokens, "completion_tokens": 10, "total_tokens": tokens + 10}
     return 200, {"choices": [{"index": 0, "message": message, "finish_reason": reason}], "usage": usage}
 
 
 @contextmanager
-def serve(answer):
-    """`answer` takes a document's text, and gives a status and a body. Yields the address and the requests so far."""
+def serve(answer, refuse=lambda body: None):
+    """`answer` takes a document's text, and gives a status and a body. Yields the address and the requests so far.
+
+    `refuse` takes a request's body, and gives a complaint about its form, if there is one.
+    """
     requests = []
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            text = json.loads(body["messages"][-1]["content"])["document"]
+            text = json.loads(body["messages"][-1]["content"].splitlines()[-1])["document"]
             requests.append({"text": text, "body": body, "key": self.headers["Authorization"], "path": self.path})
-            status, reply = answer(text)
+            requests[-1]["headers"] = str(self.headers)
+            status, reply = (400, {"error": complaint}) if (complaint := refuse(body)) else answer(text)
             data = json.dumps(reply).encode()
             with suppress(ConnectionError):
                 self.send_response(status)

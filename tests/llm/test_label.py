@@ -105,7 +105,7 @@ def test_it_waits_out_a_busy_server(tmp_path):
 def test_the_key_reaches_the_server_and_nothing_else(tmp_path, monkeypatch, status, code):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     with serve(lambda _: (status, {"error": f"bad key {KEY}"})) as (url, requests):
-        result = oonp(*arguments(tmp_path, ["one"], url))
+        result = oonp(*arguments(tmp_path, ["one"], url, "--key-variable", "OPENAI_API_KEY"))
     assert [(request["key"], request["path"]) for request in requests] == [(f"Bearer {KEY}", "/v1/chat/completions")]
     assert result.exit_code == code and KEY not in result.output
     assert not any(KEY in file.read_text() for file in tmp_path.iterdir())

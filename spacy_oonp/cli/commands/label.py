@@ -38,13 +38,16 @@ def label(
     max_tokens: Annotated[int | None, typer.Option(min=1, help="The longest reply. Default: the server's.")] = None,
     retries: Annotated[int, typer.Option(min=0, help="Further tries after a 429, a 5xx or a timeout.")] = 5,
     timeout: Annotated[float, typer.Option(min=0.1, help="Seconds to wait for a reply.")] = 600,
-    key_variable: Annotated[str, typer.Option(metavar="NAME", help="The variable with the key.")] = "OPENAI_API_KEY",
+    key_variable: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The variable with the server's key. OPENAI_API_KEY goes only to OpenAI."),
+    ] = None,
     format: InputFormat = None,
     text_column: TextColumn = "text",
     id_column: IdColumn = None,
     sheet: Sheet = None,
     mix_pipelines: Annotated[
-        bool, typer.Option("--mix-pipelines", help="Resume an output that `parse`, or another schema, began.")
+        bool, typer.Option("--mix-pipelines", help="Resume an output that `parse`, another model or schema began.")
     ] = False,
 ) -> None:
     """Have a language model write weak records. A document that fails is left out, and the exit status is then 3."""
@@ -53,6 +56,7 @@ def label(
     from ...inputs import Failure, InputRecord, Inputs
     from ...llm.job import Job
     from ...llm.prompt import Prompt
+    from ...llm.route import Route
     from ...llm.server import Server
     from ...ontology.records.files import format_record
     from ...ontology.schema import Schema
@@ -66,13 +70,15 @@ def label(
     if dry_run:
         _describe(inputs, prompt, max_characters)
         return
-    server = Server(url, model, key_variable=key_variable, retries=retries, timeout=timeout)
+    server = Server(Route.to(url, key_variable), model, retries=retries, timeout=timeout)
     if output is None or (resume and output == STANDARD_OUTPUT):
         raise OonpError("Name the file for the records with --output.")
     if output != STANDARD_OUTPUT:
         check_not_input(output, [*inputs.files, schema, examples])
         check_output(output, resume=resume, overwrite=overwrite)
     job = Job(server=server, prompt=prompt, workers=workers, max_characters=max_characters, max_tokens=max_tokens)
+    if server.route.proxy:
+        typer.echo(f"The texts go to {server.route}. To avoid the proxy, add the server to NO_PROXY.", err=True)
     counts: Counter[str] = Counter()
     with ExitStack() as stack:
         ledger = stack.enter_context(closing(Ledger()))
@@ -80,11 +86,12 @@ def label(
             stack.enter_context(naming_failures(output))
             file = stack.enter_context(open_stream(output))
         else:
-            origin = Origin("oonp label", declared)
+            origin = Origin.of_model(model, prompt.instructions, declared)
             opened = open_output(
                 output, ledger, resume=resume, overwrite=overwrite, origin=origin, mix=mix_pipelines, kind=kinds.RECORDS
             )
             file = stack.enter_context(opened)
+            job.has_labels = resume and not is_empty(output)
         progress = stack.enter_context(tqdm(unit="doc", disable=None, leave=False))
         progress.total = None if progress.disable else inputs.count()
 
@@ -114,6 +121,10 @@ def label(
         except KeyboardInterrupt:
             typer.echo("\nStopped. Pass --resume to continue.", err=True)
             raise typer.Exit(130) from None
+        except OonpError:
+            if counts:
+                typer.echo(_summary(counts, job.tokens, job.dropped), err=True)
+            raise
     typer.echo(_summary(counts, job.tokens, job.dropped), err=True)
     if overwrite and not counts["labelled"] and output != STANDARD_OUTPUT and not is_empty(output):
         typer.secho(f"Error: nothing was labelled, so {output} is left as it was.", fg="red", err=True)
@@ -127,7 +138,9 @@ def _read_examples(path: Path, schema: "Schema") -> "list[Record]":
 
     examples = list(islice(read_records(path, schema), MAX_EXAMPLES + 1))
     if not 0 < len(examples) <= MAX_EXAMPLES or any(example.objects is None for example in examples):
-        raise OonpError(f"--examples {path}: give 1 to {MAX_EXAMPLES} records with 'objects'. Each request has all.")
+        raise OonpError(
+            f"--examples {path}: give 1 to {MAX_EXAMPLES} records with 'objects'. All go into each request."
+        )
     return examples
 
 
@@ -145,9 +158,10 @@ def _describe(inputs: "Inputs", prompt: "Prompt", max_characters: int) -> None:
             typer.secho(f"Error: {one_line(item.message)}", fg="red", err=True)
             continue
         messages = prompt.messages(item.record.text)
-        for message in () if documents else messages:
-            typer.secho(f"# {message['role']}", bold=True)
-            typer.echo("\n".join(map(one_line, message["content"].split("\n"))) + "\n")
+        if not documents:
+            for message in messages:
+                typer.secho(f"# {message['role']}", bold=True)
+                typer.echo("\n".join(map(one_line, message["content"].split("\n"))) + "\n")
         documents += 1
         size += sum(len(message["content"].encode()) for message in messages)
     typer.secho("# The reply's form", bold=True)
@@ -156,7 +170,7 @@ def _describe(inputs: "Inputs", prompt: "Prompt", max_characters: int) -> None:
 
 
 def _summary(counts: Counter[str], tokens: Counter[str], dropped: Counter[str]) -> str:
-    text = f"Labelled {counts['labelled']:,} document{'s' * (counts['labelled'] != 1)}."
+    text = f"Labelled {counts['labelled']:,} {'document' if counts['labelled'] == 1 else 'documents'}."
     text += f" Tokens: {tokens['in']:,} in, {tokens['out']:,} out."
     text += f" Already there: {counts['kept']:,}." if counts["kept"] else ""
     text += f" Failed: {counts['failed']:,}. Pass --resume to try them again." if counts["failed"] else ""
