@@ -8,9 +8,6 @@ Offsets = tuple[int, int]
 # Stand-ins for labels that the tools let an annotator leave empty.
 UNLABELLED_SPAN = "SPAN"
 UNLABELLED_LINK = "related"
-# Where our own exports keep what a tool cannot show: a field of a Label Studio task, and a file in a brat collection.
-CARRIED = "oonp"
-CARRIED_FILE = "oonp.json"
 
 
 @dataclass
@@ -72,8 +69,8 @@ class AnnotatedText:
     attributes: list[Attribute] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     meta: dict[str, Any] = field(default_factory=dict)
-    carried: dict[str, Any] | None = None
-    is_corrected: bool = True  # false for our own predictions, read back as they went out
+    carried: dict[str, Any] | None = None  # what `oonp export` stored beside it, in the form of `carried.Carried`
+    is_corrected: bool = True  # false for one of our own exports that nobody has edited
     links_are_known: bool = True
     counts_code_points: bool = False  # known for certain, so no other way is tried
     counted_in_browser: bool = False  # such offsets are UTF-16 units unless the text shows otherwise

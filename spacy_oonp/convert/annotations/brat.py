@@ -3,14 +3,15 @@
 import re
 from collections import defaultdict
 from dataclasses import replace
+from functools import cache
 from itertools import permutations
 from pathlib import Path
-from typing import Any
 
+from ...text.files import read_text
 from ...text.keys import name_key
-from .annotated import CARRIED_FILE, AnnotatedSpan, AnnotatedText, Attribute, Event, Note, Relation
-from .carried import Collection
-from .json_items import find_files, read_text
+from .annotated import AnnotatedSpan, AnnotatedText, Attribute, Event, Note, Relation
+from .carried import CARRIED_FILE, Collection
+from .json_items import find_files
 from .report import ConversionError, Report
 
 MAX_SET = 300  # members of a set that gives a link for every two of them
@@ -23,8 +24,9 @@ _STARTS_ANNOTATION = re.compile(r"\s*(?:[TERAMN#]\d*\S*|\*)\t")
 _LINE_END = re.compile(rf"\r*\n|\r(?={_STARTS_ANNOTATION.pattern})")
 
 
-def read_brat(path: Path, report: Report) -> list[AnnotatedText]:
+def read_brat(path: Path, report: Report, encoding: str | None = None) -> list[AnnotatedText]:
     documents, arguments = [], []
+    read_collection = cache(Collection.read)
     for name, files in _find_documents(path).items():
         report.files += files.values()
         parts = [files[".ann"]] if ".ann" in files else [files[suffix] for suffix in _PARTS if suffix in files]
@@ -35,12 +37,12 @@ def read_brat(path: Path, report: Report) -> list[AnnotatedText]:
         else:
             for suffix in sorted(files.keys() & _PARTS if ".ann" in files else ()):
                 report.leave_out("partial files beside an .ann file", str(files[suffix]))
-            # The mark stays for now: brat counts it as a character.
-            document = AnnotatedText(name, str(files[".txt"]), read_text(files[".txt"], "utf-8"))
+            # A byte-order mark stays for now, since brat counts it as a character.
+            document = AnnotatedText(name, str(files[".txt"]), read_text(files[".txt"], encoding, verbatim=True))
             for file in parts:
-                arguments += _read_annotations(file, document, report)
+                arguments += _read_annotations(file, encoding, document, report)
+            _add_carried(document, parts[0], read_collection(parts[0].parent), report)
             documents.append(document)
-    _add_carried(documents, report)
     _merge_numbered_roles(arguments, report)
     event_types = {name_key(event.label) for document in documents for event in document.events}
     for document in documents:
@@ -48,14 +50,13 @@ def read_brat(path: Path, report: Report) -> list[AnnotatedText]:
     return documents
 
 
-def _add_carried(documents: list[AnnotatedText], report: Report) -> None:
-    collections: dict[Path, dict[str, Any]] = {}
-    for document in documents:
-        if (file := Path(document.where).with_name(CARRIED_FILE)) not in collections and file.is_file():
-            report.files.append(file)
-            collections[file] = Collection.parse(read_text(file), str(file)).oonp
-        if carried := collections.get(file, {}).get(Path(document.where).stem):
-            document.carried = carried.model_dump()
+def _add_carried(document: AnnotatedText, annotations: Path, collection: Collection, report: Report) -> None:
+    if carried := collection.oonp.get(annotations.stem):
+        report.files.append(annotations.with_name(CARRIED_FILE))
+        document.carried, document.is_corrected = carried.model_dump(), collection.is_edited(annotations)
+    elif collection.oonp and annotations.stem not in collection.others:
+        detail = "if its files were renamed, its id, its meta and who labelled it are lost"
+        report.guess(f"documents that {CARRIED_FILE} does not list, taken as a person's work", document.where, detail)
 
 
 def _find_documents(path: Path) -> dict[str, dict[str, Path]]:
@@ -75,11 +76,11 @@ def _find_documents(path: Path) -> dict[str, dict[str, Path]]:
     return found
 
 
-def _read_annotations(file: Path, document: AnnotatedText, report: Report) -> list[Relation]:
+def _read_annotations(file: Path, encoding: str | None, document: AnnotatedText, report: Report) -> list[Relation]:
     """Add a file's lines to the document, and give those relations that are arguments of events."""
     arguments = []
     last_span = None
-    source = read_text(file)
+    source = read_text(file, encoding, verbatim=True).removeprefix("\ufeff")
     for number, line in enumerate(_LINE_END.split(source) if "\n" in source else source.split("\r"), 1):
         where = f"{file}, line {number}"
         if not line.strip():

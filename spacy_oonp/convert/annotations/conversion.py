@@ -12,6 +12,7 @@ from ...ontology.records.ids import unique_ids
 from ...ontology.schema import Schema
 from ...text.keys import name_key
 from ..correction.incoming import interpret, restore
+from ..correction.mending import mend
 from ..correction.names import Names
 from .annotated import UNLABELLED_LINK, UNLABELLED_SPAN, AnnotatedSpan, AnnotatedText, Event
 from .assembly import Assembly
@@ -64,6 +65,11 @@ def convert_export(
             f" {outcome}: {topic} ({len(found)})." for (outcome, topic), found in report.grouped().items()
         )
         raise ConversionError(f"{path}: found no annotated document.{reasons} Check the path and the export.")
+    is_ours = any(document.carried for document in documents)
+    if is_ours and not schema:
+        raise ConversionError(
+            f"{path}: `oonp export` wrote this. Add --schema, which its classes, properties and events need."
+        )
     report.read = Counter({"documents": len(documents), **+report.read})
     for document in documents:
         _drop_reused_ids(document, report)
@@ -78,9 +84,6 @@ def convert_export(
             document.id = document.carried["record"].pop("id", document.id)
         if names:
             interpret(document, names)
-    is_ours = any(document.carried for document in documents)
-    if is_ours and not names:
-        report.warnings.append("`oonp export` wrote this. Add --schema, or classes, properties and events are lost.")
     ids = unique_ids([document.id for document in documents])
     with_events = any(document.events for document in documents) or bool(is_ours and names and names.events)
     first_seen: dict[str, str] = {}
@@ -92,6 +95,10 @@ def convert_export(
             report.note("repeated texts (each is a record)", document.where, f"first at {first}")
         if not placed[1]:
             report.note("texts without spans (each teaches that there is nothing to find)", document.where)
+        if not document.is_corrected:
+            report.note("documents that nobody has edited, which do not count as corrected", document.where)
+        if names:
+            mend(document, placed[1], names, report)
         assembly = Assembly(document, placed, report, merge_equal_strings=merge_equal_strings)
         record = assembly.to_record(id, with_events=with_events)
         records.append(restore(record, document, names, report) if names else record)

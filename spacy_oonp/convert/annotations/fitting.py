@@ -55,7 +55,10 @@ def is_widened(span: AnnotatedSpan, fragments: list[Offsets] | None, text: str) 
 def misfit(span: AnnotatedSpan, fragments: list[Offsets] | None, text: str) -> int:
     """How unlikely these offsets are: by the quote if there is one, or else by how they sit on words."""
     if span.quote:
-        return 0 if matches(span, fragments, text) else 1 if is_widened(span, fragments, text) else MISPLACED
+        if fragments and matches(span, fragments, text):
+            # A quote that ends inside a word is no better proof than the whole word around it.
+            return min(count_cut_words(fragments, text), 1)
+        return 1 if is_widened(span, fragments, text) else MISPLACED
     if fragments is None or any(not 0 <= start < end <= len(text) for start, end in fragments):
         return MISPLACED
     edges = [text[at] for start, end in fragments for at in (start, end - 1)]

@@ -45,10 +45,10 @@ class Item(BaseModel):
         return self.model_extra or {}
 
 
-def read_text(path: Path, encoding: str = "utf-8-sig") -> str:
-    """A file's text, with its line breaks as they are."""
+def read_utf8(path: Path) -> str:
+    """A JSON file's text, with its line breaks as they are."""
     try:
-        return path.read_bytes().decode(encoding)
+        return path.read_bytes().decode("utf-8-sig")
     except OSError as error:
         raise ConversionError(f"{path}: cannot open the file ({error.strerror}). Check the path.") from None
     except UnicodeDecodeError:
@@ -78,7 +78,7 @@ def read_items_by_file(path: Path, report: Report, *, numbered: bool = False) ->
     if not files:
         raise ConversionError(f"{path}: the folder has no .json or .jsonl file. Name the export itself.")
     for file in files:
-        source = read_text(file)
+        source = read_utf8(file)
         if file.is_file() and kinds.holds_converted(file):
             report.leave_out("files that hold records already", str(file))
             continue

@@ -4,8 +4,8 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from .annotated import CARRIED, AnnotatedText
-from .carried import Carried
+from .annotated import AnnotatedText
+from .carried import CARRIED, Carried
 from .json_items import Item, read_items
 from .labelstudio_results import Result, add_results
 from .labelstudio_texts import Task, fill_texts

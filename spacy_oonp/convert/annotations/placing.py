@@ -56,7 +56,8 @@ def _locate(
     if widens and is_widened(span, given, text):
         report.repair("quotes that are part of whole words (offsets kept)", span.where, detail)
         return given
-    recounted = next((fragments for fragments in readings if matches(span, fragments, text)), None)
+    exact = (fragments for fragments in readings if matches(span, fragments, text))
+    recounted = next((fragments for fragments in exact if not count_cut_words(fragments, text)), None)
     if places := [recounted] if recounted else _find_quote(span.quote, given, text):
         moved = places[0]
         is_in_place = [place for place in places if place[0][0] < given[0][1] and given[0][0] < place[0][1]] == [moved]

@@ -1,4 +1,4 @@
-"""Read a tool's document as a schema has it. This undoes `outgoing`, and serves any export that uses those names."""
+"""Read a tool's document under a schema. This undoes `export.correction.outgoing`, and works for any export."""
 
 from collections import Counter
 from itertools import pairwise
@@ -6,9 +6,9 @@ from typing import Any
 
 from ...ontology.records import Record
 from ...ontology.records.conformance import violations
-from ...ontology.records.provenance import as_corrected
+from ...ontology.records.provenance import PIPELINE, as_corrected, with_labeller
 from ...validation import find_name
-from ..annotations.annotated import AnnotatedText, Event, Relation
+from ..annotations.annotated import AnnotatedText, Event
 from ..annotations.report import Report
 from .names import CLASS, NO_OBJECT, Names, unescape
 
@@ -32,12 +32,12 @@ def interpret(document: AnnotatedText, names: Names) -> None:
     for relation in document.relations:
         relation.label = unescape(relation.label)
         relation.is_identity |= find_name(relation.label, [names.same_as]) is not None
-        relation.is_property |= _gives_text(relation, labels.get(relation.target, ""), names)
+        relation.is_property |= gives_text(relation.label, labels.get(relation.target, ""), names)
 
 
-def _gives_text(relation: Relation, target_label: str, names: Names) -> bool:
-    """Where a link has the property's name too, the target's label decides."""
-    if (name := find_name(relation.label, names.texts)) is None:
+def gives_text(label: str, target_label: str, names: Names) -> bool:
+    """Whether a relation gives a text property. Where a link has the same name, the target's label decides."""
+    if (name := find_name(label, names.texts)) is None:
         return False
     return not find_name(name, names.schema.links) or find_name(target_label, names.texts[name].labels) is not None
 
@@ -61,7 +61,9 @@ def restore(record: Record, document: AnnotatedText, names: Names, report: Repor
     if "links" in data:
         data["links"] = _allowed_links(data, names, report, where)
     if document.carried:
-        _add_carried(data, document.carried, document.is_corrected)
+        _add_fields(data, document.carried, is_corrected=document.is_corrected)
+        _add_ids(data, document.carried)
+        _add_periods(data, document.carried["periods"], report, where)
     restored = Record.from_dict(data, where)
     for fault in violations(restored, names.schema):
         report.warnings.append(f"{where}: {fault}")
@@ -89,7 +91,7 @@ def _mend_line_breaks(data: Data) -> None:
 
 
 def _classify(obj: Data, data: Data, names: Names, report: Report, where: str) -> bool:
-    """False if it is no object. Its mentions stay all the same."""
+    """Give an object its class and properties. False if it is no object, in which case only its mentions stay."""
     schema, properties = names.schema, obj.pop("properties", {})
     chosen = properties.pop(CLASS, {}).get("value")
     if chosen == NO_OBJECT:
@@ -135,33 +137,46 @@ def _allowed_links(data: Data, names: Names, report: Report, where: str) -> list
     return links
 
 
-def _add_carried(data: Data, carried: Data, is_corrected: bool) -> None:
+def _add_fields(data: Data, carried: Data, *, is_corrected: bool) -> None:
+    """Restore the record's own fields, and say in `meta` who has labelled it."""
     own, added = dict(carried["record"]), data.pop("meta", None)
     if is_corrected and "meta" in own:
         own["meta"] = as_corrected(own["meta"])
+    elif not is_corrected and carried["is_predicted"]:
+        own["meta"] = with_labeller(own.get("meta"), PIPELINE)
     if added:
         meta = own.get("meta", {})
         own["meta"] = (meta if isinstance(meta, dict) else {"meta": meta}) | added
     data |= own
+
+
+def _add_ids(data: Data, carried: Data) -> None:
     kb_ids = {(start, end): id for start, end, id in carried["kb_ids"]}
     for mention in data["mentions"]:
         mention["kb_id"] = mention.get("kb_id") or kb_ids.get((mention["start"], mention["end"]))
     ids = _old_ids(data, carried["objects"])
-    known = {obj["id"]: obj["kb_id"] for obj in carried["objects"]}
+    known = {obj["id"]: {"kb_id": obj["kb_id"], "kb_score": obj["kb_score"]} for obj in carried["objects"]}
     for obj in data["objects"]:
-        obj |= {"id": ids[obj["id"]], "kb_id": known.get(ids[obj["id"]])}
-    links = [link | {end: ids[link[end]] for end in ("source", "target")} for link in data.get("links", ())]
-    for period in (period for period in carried["periods"] if {period["source"], period["target"]} <= {*ids.values()}):
-        if is_ended := period["until"] is not None:
-            links.append(period)
-        for link in () if is_ended else links:
-            if link.get("until") is None and all(link[key] == period[key] for key in ("type", "source", "target")):
-                link["since"] = period["since"]
-    data["links"] = links
+        obj |= {"id": ids[obj["id"]]} | known.get(ids[obj["id"]], {})
+    data["links"] = [link | {end: ids[link[end]] for end in ("source", "target")} for link in data.get("links", ())]
+
+
+def _add_periods(data: Data, periods: list[Data], report: Report, where: str) -> None:
+    """Restore the links that have ended, and the times at which the others began."""
+    ids = {obj["id"] for obj in data["objects"]}
+    for period in periods:
+        if period["until"] is None:
+            for link in data["links"]:
+                if link.get("until") is None and all(link[key] == period[key] for key in ("type", "source", "target")):
+                    link["since"] = period["since"]
+        elif {period["source"], period["target"]} <= ids:
+            data["links"].append(period)
+        else:
+            report.drop("ended links whose object was deleted", where, period["type"])
 
 
 def _old_ids(data: Data, old: list[Data]) -> dict[str, str]:
-    """An object has the id of the first one of its class that had any of its places. Any other gets a new one."""
+    """An object takes the id of the first exported one with its class and any of its places, or else a new id."""
     free, ids = list(old), {}
     taken = {obj["id"] for obj in old}
     for obj in data["objects"]:

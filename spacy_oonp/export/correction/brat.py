@@ -2,12 +2,14 @@
 
 import json
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ...convert.annotations.annotated import CARRIED_FILE
+from ...convert.annotations.carried import CARRIED_FILE, Carried, Collection, digest_of
 from ...convert.correction.names import Names, escape
+from ...errors import OonpWarning
 from .outgoing import Page
 
 _LINE = re.compile(r"\S(?:[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?")  # brat's spans stay within a line
@@ -19,27 +21,50 @@ def _name(name: str) -> str:
     return escape(name, r"[^A-Za-z0-9_-]")
 
 
-def write(pages: Iterable[Page], folder: Path, names: Names, losses: Counter[str]) -> None:
-    labels, carried = dict.fromkeys(names.mention_labels), {}
-    taken: set[str] = set()
+def write(pages: Iterable[Page], folder: Path, names: Names, losses: Counter[str], destination: Path) -> None:
+    """Write to `folder` the files that will move to `destination`. The documents that are there already stay."""
+    labels, collection = dict.fromkeys(names.mention_labels), Collection.read(destination)
+    present = {file.stem for file in destination.glob("*.ann")}
+    collection.others = sorted(present - collection.oonp.keys())
+    taken = {file.stem.casefold() for pattern in ("*.ann", "*.txt") for file in destination.glob(pattern)}
+    earlier = {
+        (carried.record.get("id"), file.read_bytes()): stem
+        for stem, carried in collection.oonp.items()
+        if stem in present and (file := destination / f"{stem}.txt").is_file()
+    }
     for number, page in enumerate(pages, 1):
-        stem = re.sub(r"[^\w-]+", "_", str(number if page.record.id is None else page.record.id))[:60].strip("_-")
-        while not stem or stem.casefold() in taken or _DEVICE.fullmatch(stem):
-            stem += f"_{number}"
+        text = page.record.text.encode()
+        stem = earlier.pop((page.record.id, text), None)
+        if stem and collection.is_edited(file := destination / f"{stem}.ann"):
+            message = f"{file} has been edited, so it is kept. To export it again, delete it and its .txt file."
+            warnings.warn(message, OonpWarning, stacklevel=1)
+            continue
+        stem = stem or _free_stem(page, number, taken)
         taken.add(stem.casefold())
-        carried[stem] = page.carried
+        ids: dict[int, str] = {}
+        annotations = "".join(f"{line}\n" for line in _lines(page, ids, losses)).encode()
+        carried = page.carried({i: f"T{i + 1}" for i in ids}) | {"digest": digest_of(annotations)}
+        collection.oonp[stem] = Carried.model_validate(carried)
+        (folder / f"{stem}.txt").write_bytes(text)
+        (folder / f"{stem}.ann").write_bytes(annotations)
         labels |= dict.fromkeys(region.label for region in page.regions if not region.is_event)
-        (folder / f"{stem}.txt").write_bytes(page.record.text.encode())
-        (folder / f"{stem}.ann").write_bytes("".join(f"{line}\n" for line in _lines(page, losses)).encode())
-    (folder / CARRIED_FILE).write_text(json.dumps({"oonp": carried}, ensure_ascii=False), encoding="utf-8")
+    (folder / CARRIED_FILE).write_text(json.dumps(collection.model_dump(), ensure_ascii=False), encoding="utf-8")
     (folder / "annotation.conf").write_text(_config(labels, names), encoding="utf-8")
     shown = [*labels, *names.events, *names.relations(), *names.categories]
     lines = (f"{_name(name)} | {' '.join(name.replace('|', '/').split())}" for name in dict.fromkeys(shown))
     (folder / "visual.conf").write_text("\n".join(["[labels]", *lines, "", "[drawing]", ""]), encoding="utf-8")
 
 
-def _lines(page: Page, losses: Counter[str]) -> Iterator[str]:
-    text, ids, attributes = page.record.text, {}, 0
+def _free_stem(page: Page, number: int, taken: set[str]) -> str:
+    stem = re.sub(r"[^\w-]+", "_", str(number if page.record.id is None else page.record.id))[:60].strip("_-")
+    while not stem or stem.casefold() in taken or _DEVICE.fullmatch(stem):
+        stem += f"_{number}"
+    return stem
+
+
+def _lines(page: Page, ids: dict[int, str], losses: Counter[str]) -> Iterator[str]:
+    """Also enters in `ids` the id of each region that brat can hold, by its position."""
+    text, attributes = page.record.text, 0
     for number, region in enumerate(page.regions, 1):
         extents = region.fragments or [(region.start, region.end)]
         if not (parts := [match for extent in extents for match in _LINE.finditer(text, *extent)]):

@@ -32,13 +32,13 @@ def export_for_correction(
     losses: Counter[str] = Counter()
     placed = _placed([conform(record, names.schema) for record in checked], names.schema, losses)
     with staged_folder(path, kind, inputs=inputs) as stage:
-        write((to_page(record, names, losses) for record in placed), stage, names, losses)
+        write((to_page(record, names, losses) for record in placed), stage, names, losses, path)
     for topic, count in (+losses).items():
         warnings.warn(f"{tool} cannot hold {topic} ({count:,}).", OonpWarning, stacklevel=3)
 
 
 def _placed(records: list[Record], schema: Schema, losses: Counter[str]) -> Iterator[Record]:
-    """A weak record has its values looked up afresh, also where it lists mentions."""
+    """Give every object a place. A weak record's values are looked up in the text, even if it lists mentions."""
     bare = [_bare(record) if record.is_weak else record for record in records]
     for record, located in zip(records, locate_records(bare, schema)):
         if record.is_weak:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from ...convert.annotations.annotated import CARRIED
+from ...convert.annotations.carried import CARRIED
 from ...convert.correction.names import CLASS, Names, escape
 from .outgoing import Page
 
@@ -22,14 +22,16 @@ def _control(name: str) -> str:
     return escape(name, r"\W|^(?=text$|oonp_label$).")
 
 
-def write(pages: Iterable[Page], folder: Path, names: Names, losses: Counter[str]) -> None:
+def write(pages: Iterable[Page], folder: Path, names: Names, losses: Counter[str], destination: Path) -> None:
+    """Each task holds all that it needs to come back, so nothing in `destination` has to be kept."""
     labels = dict.fromkeys([*names.mention_labels, *names.events])
     tasks = []
     for page in pages:
         labels |= dict.fromkeys(region.label for region in page.regions)
         losses["gaps in mentions, which come back filled"] += sum(bool(region.fragments) for region in page.regions)
         prediction = {"model_version": "spacy-oonp", "result": list(_results(page))}
-        data = {_TEXT: page.record.text, CARRIED: json.dumps(page.carried, ensure_ascii=False)}
+        carried = page.carried({number: f"r{number}" for number in range(len(page.regions))})
+        data = {_TEXT: page.record.text, CARRIED: json.dumps(carried, ensure_ascii=False)}
         tasks.append(json.dumps({"data": data, "predictions": [prediction]}, ensure_ascii=False))
     (folder / "tasks.json").write_text("[\n" + ",\n".join(tasks) + "\n]\n", encoding="utf-8")
     (folder / "config.xml").write_text(_config(labels, names), encoding="utf-8")

@@ -1,12 +1,14 @@
 """A record as spans, attributes and relations, which is what annotation tools hold."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise, product
 from typing import Any
 
 from ...convert.correction.names import CLASS, NO_OBJECT, Names
 from ...ontology.records import ObjectRecord, Record
+from ...ontology.records.provenance import is_predicted, labeller
 from ...text.keys import same_value
 
 
@@ -23,12 +25,25 @@ class Region:
 
 @dataclass
 class Page:
-    """`carried` is what no tool shows. It travels beside the text, and `incoming.restore` puts it back."""
+    """`hidden` is what no tool shows. It is stored beside the text, and `incoming.restore` puts it back."""
 
     record: Record
     regions: list[Region]
     relations: list[tuple[str, int, int]]  # a label, and two positions among the regions
-    carried: dict[str, Any]
+    hidden: dict[str, Any]
+
+    def carried(self, ids: Mapping[int, str]) -> dict[str, Any]:
+        """All that is stored beside the text. `ids` are the tool's own for the regions that it has, by position.
+
+        The regions and relations are stored too, to show what a tool has deleted along with a span.
+        """
+        regions = {
+            ids[i]: {"start": region.start, "end": region.end, "label": region.label, "attributes": region.attributes}
+            for i, region in enumerate(self.regions)
+            if i in ids
+        }
+        relations = [(label, ids[a], ids[b]) for label, a, b in self.relations if a in ids and b in ids]
+        return self.hidden | {"regions": regions, "relations": relations}
 
 
 def to_page(record: Record, names: Names, losses: Counter[str]) -> Page:
@@ -49,10 +64,14 @@ def to_page(record: Record, names: Names, losses: Counter[str]) -> Page:
         if link.since is not None or link.until is not None:
             losses["ended links and the times of links, which are not shown but come back"] += 1
     places = {id: [[page.regions[i].start, page.regions[i].end] for i in regions] for id, regions in own.items()}
-    page.carried = {
+    page.hidden = {
         "record": record.model_dump(include={"id", "meta", "snapshots"}, exclude_none=True)
         | (record.model_extra or {}),
-        "objects": [{"id": obj.id, "type": obj.type, "kb_id": obj.kb_id, "places": places[obj.id]} for obj in objects],
+        "objects": [
+            obj.model_dump(include={"id", "type", "kb_id", "kb_score"}) | {"places": places[obj.id]} for obj in objects
+        ],
+        # A record in which a pipeline found nothing has no scores, but it has the version that `parse` writes.
+        "is_predicted": is_predicted(record) or not (objects or record.version is None or labeller(record)),
         "kb_ids": [[mention.start, mention.end, mention.kb_id] for mention in mentions if mention.kb_id],
         "periods": [
             link.model_dump(include={"type", "source", "target", "since", "until"}, exclude_none=True)
@@ -64,7 +83,7 @@ def to_page(record: Record, names: Names, losses: Counter[str]) -> Page:
 
 
 def _add_object(page: Page, obj: ObjectRecord, names: Names) -> list[int]:
-    """Gives its regions, in the order of the text."""
+    """Mark an object's regions as one thing. Gives their positions, in the order of the text."""
     regions, own = page.regions, list(obj.mentions or ())
     for span in (span for span in page.record.events() if span.index == obj.event):
         own.append(len(regions))

@@ -5,7 +5,8 @@ from typing import Any
 from .record import Record
 
 MODEL_LABELLED = "model_labelled"  # holds the model's name
-_CORRECTED = "corrected_from"  # takes its place once a record has been through an annotation tool
+_CORRECTED = "corrected_from"  # takes its place once a person has corrected the record
+PIPELINE = "spacy-oonp"  # the labeller of a pipeline's record that has been through an annotation tool unchanged
 
 
 def with_labeller(meta: Any, model: str) -> dict[str, Any]:
@@ -24,7 +25,15 @@ def labeller(record: Record) -> str | None:
     return str(name) if name else None
 
 
+def is_predicted(record: Record) -> bool:
+    """Whether a pipeline wrote it, as its scores show."""
+    return any(obj.score is not None for obj in record.objects or ())
+
+
 def trust(record: Record) -> tuple[bool, ...]:
-    """Higher for labels than none, for a person's than a pipeline's or a model's, and for spans than values alone."""
-    is_predicted = any(obj.score is not None for obj in record.objects or ())
-    return record.objects is not None, not is_predicted, not labeller(record), record.mentions is not None
+    """A key by which the better of two records of one text is the greater.
+
+    Any labels beat none. A person's beat a language model's, and those beat a pipeline's. Then spans beat values alone.
+    """
+    is_pipelines = is_predicted(record) or labeller(record) == PIPELINE
+    return record.objects is not None, not is_pipelines, not labeller(record), record.mentions is not None

@@ -15,7 +15,8 @@ from ..json_items import find_files
 from ..report import ConversionError, Report
 
 MAX_FILE = 200 * 10**6  # bytes; markup takes about a hundred times the room of its text
-PROJECT_FILE, TYPE_SYSTEM = "exportedproject.json", "typesystem.xml"
+PROJECT_FILE = "exportedproject*.json"  # older versions put a number in its name
+TYPE_SYSTEM = "typesystem.xml"
 _SUFFIXES = (".xmi", ".xml", ".json", ".zip")
 _MAX_DEPTH = 2  # a project's archive holds an archive for each annotator's copy of a document
 EXPORT_AGAIN = (

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from ..annotated import AnnotatedText
 from ..copies import choose_copies
@@ -56,7 +57,8 @@ def read_inception(path: Path, report: Report, label_feature: Sequence[str] = ()
 def _read_copies(path: Path, report: Report) -> list[_Copy]:
     members = find_members(path)
     type_systems = {member.path.parent: member for member in members if member.path.name.lower() == TYPE_SYSTEM}
-    projects = {member.path.parent: _read_states(member) for member in members if member.path.name == PROJECT_FILE}
+    projects = {member.path.parent: _read_states(member) for member in members if member.path.match(PROJECT_FILE)}
+    has_annotators = any("annotation" in member.path.parts[-4:-2] for member in members)
     copies, has_cas = [], False
     for member in members:
         root = next((folder for folder in member.path.parents if folder in projects), None)
@@ -71,6 +73,8 @@ def _read_copies(path: Path, report: Report) -> list[_Copy]:
             title, owner, structures = read_structures(cas)
             name, annotator = _name_and_annotator(member.path, title, owner)
             state = projects[root].get((name, annotator), "") if root else "FINISHED"
+            if not root and annotator == CURATOR and has_annotators:
+                report.guess("curation taken as finished, since the project's exportedproject.json is missing", where)
             if annotator == BEFORE_ANNOTATION and member.source != path:
                 report.leave_out("documents as they were imported", where)
             elif state == "IGNORE":
@@ -94,6 +98,9 @@ def _name_and_annotator(path: PurePosixPath, title: str | None, owner: str | Non
     copy = path.parent if path.parent.suffix.lower() == ".zip" else path
     if copy.parent.parent.name in ("annotation", "curation"):
         return copy.parent.name, CURATOR if copy.parent.parent.name == "curation" else owner or path.stem
+    # INCEpTION encodes the title as in a URL. One with a plain space was written by another program.
+    if title and " " not in title:
+        title = unquote(title)
     return title or path.stem, owner or str(path.parent)
 
 
