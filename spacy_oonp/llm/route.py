@@ -25,7 +25,7 @@ class Route:
     @classmethod
     def to(cls, url: str, key_variable: str | None) -> Self:
         """Without `key_variable`, OpenAI's own host gets OpenAI's usual key, and any other host gets no key."""
-        parts = _split(url := url.strip())
+        parts = split_url(url := url.strip())
         host = (parts.hostname or "").rstrip(".")
         is_openai = parts.scheme == "https" and f".{host}".endswith(f".{_OPENAI_HOST}")
         key_variable = key_variable or (_OPENAI_KEY if is_openai else None)
@@ -40,7 +40,8 @@ class Route:
         return f"{self.url} through the proxy {scheme}://{rest.rpartition('@')[2]}"
 
 
-def _split(url: str) -> SplitResult:
+def split_url(url: str) -> SplitResult:
+    """Refuses an address that is malformed or holds a secret."""
     try:
         parts = urlsplit(url)
         is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0

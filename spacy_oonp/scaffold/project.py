@@ -16,6 +16,7 @@ from ..ontology.records.files import read_records, record_files, write_records
 from ..ontology.records.ids import unique_ids
 from ..ontology.schema import Schema
 from ..outputs import kinds, staged_folder
+from ..text.files import read_text
 from ..text.keys import words_key
 from ..training.pretrained import Pretrained, recommended_options
 
@@ -89,7 +90,7 @@ def write_project(
     else:
         project = _render("project", folder, pretrained, lang=lang, given=given)
     is_in_place = isinstance(schema, Path) and schema.resolve() == (folder / "schema.yml").resolve()
-    written = schema.read_text("utf-8-sig") if isinstance(schema, Path) else _DRAFT_NOTE + schema.to_yaml()
+    written = read_text(schema) if isinstance(schema, Path) else _DRAFT_NOTE + schema.to_yaml()
     with staged_folder(folder, kinds.PROJECT, inputs=inputs) as stage:
         project_file, schema_file, *_ = project_files(stage)
         for split in splits:

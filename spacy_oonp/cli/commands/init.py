@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from ...errors import OonpError, RecordError
+from ..options import Encoding
 from ..pretrained_options import Encoder, EncoderLayers, FreezeEncoder, Vectors
 
 
@@ -24,12 +25,14 @@ def init(
     sample: Annotated[int, typer.Option(min=2, help="With --texts: how many the model is to label.")] = 400,
     url: Annotated[str, typer.Option(help="With --texts: the model's server, as for `oonp label`.")] = "",
     model: Annotated[str, typer.Option(metavar="NAME", help="With --texts: the model's name.")] = "",
+    encoding: Encoding = None,
     force: Annotated[bool, typer.Option("--force", help="Overwrite a project that is there.")] = False,
 ) -> None:
     """Draft a schema, split the data, and write a spaCy project that trains, evaluates and packages."""
     from ...checking.spans import blank_pipeline, guess_language
     from ...components.sources import check_given
     from ...inputs import read_documents
+    from ...llm.route import split_url
     from ...ontology.records.draft import draft_schema
     from ...ontology.records.files import record_files
     from ...ontology.schema import Schema
@@ -51,7 +54,7 @@ def init(
         records = [record for split in splits.values() for record in split]
         splits = complete_splits(splits)
     elif texts and schema and not (data or dev or test or given):
-        splits = sample_texts(read_documents(texts), sample)
+        splits = sample_texts(read_documents(texts, encoding=encoding), sample)
         records = splits["train"]
     else:
         raise OonpError("Give either --data, with any --dev, --test and --given, or --schema and --texts.")
@@ -63,6 +66,8 @@ def init(
         *(file for path in (data, dev, test) if path for file in record_files(path)),
         *filter(None, [schema, texts]),
     ]
+    if url:
+        split_url(url)  # so that no key inside it is written to project.yml
     server = {"url": url, "model": model} if texts else None
     write_project(
         directory,

@@ -9,7 +9,7 @@ import typer
 
 from ...errors import OonpError
 from ...outputs import STANDARD_OUTPUT, check_not_input, is_empty, kinds, naming_failures, open_stream
-from ..options import SOME_FAILED, IdColumn, InputFormat, Sheet, TextColumn
+from ..options import SOME_FAILED, Encoding, IdColumn, InputFormat, Sheet, TextColumn
 from ..printing import one_line
 
 if TYPE_CHECKING:
@@ -46,6 +46,7 @@ def label(
     text_column: TextColumn = "text",
     id_column: IdColumn = None,
     sheet: Sheet = None,
+    encoding: Encoding = None,
     mix_pipelines: Annotated[
         bool, typer.Option("--mix-pipelines", help="Resume an output that `parse`, another model or schema began.")
     ] = False,
@@ -66,7 +67,15 @@ def label(
 
     declared = Schema.from_file(schema)
     prompt = Prompt(declared, _read_examples(examples, declared) if examples else ())
-    inputs = Inputs(input, output=output, format=format, text_column=text_column, id_column=id_column, sheet=sheet)
+    inputs = Inputs(
+        input,
+        output=output,
+        format=format,
+        text_column=text_column,
+        id_column=id_column,
+        sheet=sheet,
+        encoding=encoding,
+    )
     if dry_run:
         _describe(inputs, prompt, max_characters)
         return

@@ -44,6 +44,8 @@ class _Mending:
         by_id = {span.id.removeprefix("region "): node for node, span in self.spans.items()}
         # The nodes of the regions that are still there, and then also of those that were drawn again.
         self.nodes = {id: by_id[id] for id in self.regions if id in by_id and self._overlap(id, by_id[id]) > 0}
+        if carried["digest"]:
+            self._forget_reused_ids()
         self.gone = self.regions.keys() - self.nodes.keys()
         self.identities = [relation for relation in document.relations if relation.is_identity]
         self._find_redrawn()
@@ -71,12 +73,28 @@ class _Mending:
         start, end = _extent(self.spans[node])
         return min(end, self.regions[id]["end"]) - max(start, self.regions[id]["start"])
 
+    def _quote(self, id: str) -> str:
+        return self.document.text[self.regions[id]["start"] : self.regions[id]["end"]]
+
+    def _forget_reused_ids(self) -> None:
+        """brat may give a new span the id of a deleted one. Such a span has other words and none of the relations."""
+        had_relations = {id for _, *ends in self.carried["relations"] for id in ends}
+        has_relations = {end for relation in self.document.relations for end in (relation.source, relation.target)}
+        for id, node in list(self.nodes.items()):
+            words = self.document.text[slice(*_extent(self.spans[node]))]
+            if id in had_relations and node not in has_relations and words.split() != self._quote(id).split():
+                del self.nodes[id]
+                detail = f"{self._quote(id)!r} is now {words!r}"
+                self.report.guess("changed spans with no relation left, taken as redrawn", self.document.where, detail)
+
     def _find_redrawn(self) -> None:
         """A new span takes a deleted region's place if they overlap and have one label."""
         for id in (id for id in self.regions if id in self.gone):
             taken, label = set(self.nodes.values()), name_key(self.regions[id]["label"])
             new = (node for node, span in self.spans.items() if node not in taken and name_key(span.label) == label)
-            if (node := max(new, key=lambda node: self._overlap(id, node), default=None)) and self._overlap(id, node) > 0:
+            if (node := max(new, key=lambda node: self._overlap(id, node), default=None)) and self._overlap(
+                id, node
+            ) > 0:
                 self.nodes[id] = node
 
     def _rejoin(self) -> dict[str, str]:
@@ -107,8 +125,7 @@ class _Mending:
         is_property = gives_text(label, self.regions[target]["label"], self.names)
         # A value is the text of one span, so no other mention can stand in for it.
         start, end = heirs.get(source), (self.nodes if is_property else heirs).get(target)
-        quotes = (self.document.text[self.regions[id]["start"] : self.regions[id]["end"]] for id in (source, target))
-        detail = "{} from {!r} to {!r}".format(label, *quotes)
+        detail = f"{label} from {self._quote(source)!r} to {self._quote(target)!r}"
         if start is None or end is None:
             self.report.drop("links and values whose span was deleted", where, detail)
         elif self._is_replaced(label, start, end, is_property=is_property):
