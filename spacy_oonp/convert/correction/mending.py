@@ -92,10 +92,8 @@ class _Mending:
         for id in (id for id in self.regions if id in self.gone):
             taken, label = set(self.nodes.values()), name_key(self.regions[id]["label"])
             new = (node for node, span in self.spans.items() if node not in taken and name_key(span.label) == label)
-            if (node := max(new, key=lambda node: self._overlap(id, node), default=None)) and self._overlap(
-                id, node
-            ) > 0:
-                self.nodes[id] = node
+            if overlaps := {node: size for node in new if (size := self._overlap(id, node)) > 0}:
+                self.nodes[id] = max(overlaps, key=overlaps.__getitem__)
 
     def _rejoin(self) -> dict[str, str]:
         """Join an object's mentions across those that are gone. Gives the node that now stands for each region."""

@@ -97,6 +97,14 @@ def test_the_links_of_a_deleted_object_are_counted(tmp_path, schema, tool):
     assert links(back) == {("suspect", "p", "e")} and "Dropped: links and values whose span was deleted (2)" in output
 
 
+def test_a_span_that_brat_gives_a_deleted_ones_id_keeps_its_links_as_a_guess(tmp_path, schema):
+    export(tmp_path, [RECORD], "brat", schema)
+    edit(tmp_path, "brat", BIKE, ("ITEM", "red bike"))
+    (file := tmp_path / "brat" / "2024_a_pdf.ann").write_text(file.read_text().replace("T9", f"T{BIKE + 1}"))
+    (back,), output = bring_back(tmp_path, "brat", schema)
+    assert links(back) == LINKS and "Guessed: changed spans" in output
+
+
 def test_what_a_person_removed_or_drew_anew_stands(tmp_path, schema):
     export(tmp_path, [RECORD], "labelstudio", schema)
     victim = {"type": "relation", "from_id": f"r{SHE}", "to_id": f"r{EVENT}", "labels": ["victim"]}
