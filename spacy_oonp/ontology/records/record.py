@@ -155,6 +155,7 @@ class Record(Model):
     snapshots: list[NonNegativeInt] | None = None
     actions: list[ActionRecord] | None = None
     meta: Any = None
+    oonp_derived: dict[str, dict[str, dict[Literal["number", "unit", "date"], Any]]] | None = None  # see derived.py
 
     @classmethod
     def from_dict(cls, data: Any, where: str = "record") -> "Record":
