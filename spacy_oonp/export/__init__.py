@@ -40,8 +40,9 @@ def export_records(
 ) -> None:
     """Write records (or their dicts, or ontologies) in the format `to`. A fault leaves `path` as it was.
 
-    For "postgres", `path` is a connection URL. `schema` parses the values that the records lack. `replace` overrides a
-    database's guards on its rows. `inputs` are files never to write over. `escape_formulas` concerns "csv" alone.
+    For "postgres", `path` is a connection URL. With `schema`, values are parsed as it says. `replace` lets a database
+    lose rows that it would otherwise protect. `inputs` are files that must not be written over. `escape_formulas`
+    concerns "csv" and "neo4j".
     """
     name = format_name(to)
     if name in TOOLS and not _DATABASE_ADDRESS.match(str(path)):
@@ -53,11 +54,11 @@ def export_records(
         raise OonpError(f"The output is a server's address, and {name} is written to disk. Use --to postgres.")
     path, inputs = Path(path), list(inputs)
     if name == "sqlite":
-        check_outputs((path, kinds.SQLITE), inputs=inputs)
+        check_outputs((path, sqlite.KIND), inputs=inputs)
         return sqlite.write(documents, path, schema, replace=replace)
 
     write, kind = _FILE_FORMATS[name]
-    if name == "csv":
+    if name in ("csv", "neo4j"):
         write = partial(write, escape_formulas=escape_formulas)
     check_outputs((path, kind), inputs=inputs)
     first = list(islice(documents, 1))

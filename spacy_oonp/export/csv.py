@@ -1,30 +1,24 @@
 """A folder with one CSV file a table."""
 
 import csv
-import re
-import warnings
+import json
+from bisect import bisect_left
 from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..errors import OonpWarning
 from ..outputs import kinds
-from .tables import COLUMNS, Tables
+from .formulas import formula_starts, starts_formula, with_apostrophes
+from .tables import COLUMNS, Row, Tables
 
 _is_entities = kinds.head_matches(",".join(COLUMNS["entities"]))
 KIND = replace(kinds.CSV_TABLES, recognises=lambda path: kinds.CSV_TABLES.recognises(path) or _is_entities(path))
-
-# What a spreadsheet may run, in full-width forms too. Apostrophes before it count, so that escaping can be undone.
-_SIGN = "[-=+@－＝＋＠]"
-_FORMULA = re.compile(rf"'*(\s*{_SIGN}|[\t\r\0])")
-# A spreadsheet that splits at semicolons or tabs does not see our quotes, so to it a cell also starts after these.
-_INNER_FORMULA = re.compile(rf"""(?<=[;\t\r\n])(?='*+(?:"|[^\S\t\r\n])*+{_SIGN})""")
+_OFFSETS = ("start_char", "end_char", "since", "until")
 
 
 def write(documents: Iterable[Tables], folder: Path, *, escape_formulas: bool) -> None:
-    shifted = 0
     with ExitStack() as files:
         writers = {}
         for name, columns in COLUMNS.items():
@@ -32,20 +26,35 @@ def write(documents: Iterable[Tables], folder: Path, *, escape_formulas: bool) -
             file = files.enter_context((folder / f"{name}.csv").open("w", encoding="utf-8-sig", newline=""))
             writers[name] = csv.writer(file)
             writers[name].writerow(columns)
-        for tables in documents:
-            shifted += sum(bool(_INNER_FORMULA.search(row["text"])) for row in tables["documents"])
+        for tables in map(_escaped, documents) if escape_formulas else documents:
             for name, rows in tables.items():
-                writers[name].writerows(map(_escape, row.values()) if escape_formulas else row.values() for row in rows)
-    if escape_formulas and shifted:
-        warnings.warn(
-            f"Apostrophes were put inside {shifted:,} texts, where a spreadsheet could start a formula, so offsets "
-            "into them are shifted. If a program reads these files, pass --no-escape-formulas.",
-            OonpWarning,
-            stacklevel=1,
-        )
+                writers[name].writerows(row.values() for row in rows)
 
 
-def _escape(value: Any) -> Any:
-    if not isinstance(value, str):
-        return value
-    return ("'" if _FORMULA.match(value) else "") + _INNER_FORMULA.sub("'", value)
+def _escaped(tables: Tables) -> Tables:
+    """One document's rows with no formula in them, and with offsets into its text as that is written.
+
+    The text also gets the apostrophes that its mentions need, so that a mention is still what its offsets select.
+    """
+    original = tables["documents"][0]["text"] if tables["documents"] else ""
+    needed = {mention["start_char"] for mention in tables["mentions"] if starts_formula(mention["text"])}
+    inserted = sorted(needed.union(formula_starts(original)))
+    text = with_apostrophes(original, inserted)
+
+    def shifted(offset: int) -> int:
+        return offset + bisect_left(inserted, offset)
+
+    def escaped(row: Row) -> Row:
+        row = {column: _escaped_cell(value) for column, value in row.items()}
+        row |= {column: shifted(row[column]) for column in _OFFSETS if row.get(column) is not None}
+        if row.get("fragments"):
+            row["fragments"] = json.dumps([list(map(shifted, part)) for part in json.loads(row["fragments"])])
+        if "text" in row:
+            row["text"] = text[row.get("start_char") : row.get("end_char")]
+        return row
+
+    return {name: list(map(escaped, rows)) for name, rows in tables.items()}
+
+
+def _escaped_cell(value: Any) -> Any:
+    return with_apostrophes(value, formula_starts(value)) if isinstance(value, str) else value

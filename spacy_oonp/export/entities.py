@@ -12,7 +12,7 @@ class Entities:
         self._last_document: dict[str, str] = {}
 
     def add(self, objects: Iterable[Row]) -> None:
-        """Count rows of `objects`. Those of one document come together."""
+        """Count rows of `objects`, in which the rows of each document must be adjacent."""
         for obj in objects:
             if (id := obj["kb_id"]) is None:
                 continue

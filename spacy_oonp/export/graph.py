@@ -22,12 +22,17 @@ def to_networkx(records: Iterable[Any]) -> Any:
 def write(documents: Iterable[Tables], path: Path) -> None:
     buffer = io.BytesIO()
     import_extra("networkx", extra="graph").write_graphml_xml(_graph(documents), buffer)
-    xml, count = _NOT_XML.subn("\ufffd", buffer.getvalue().decode())
+    xml, count = _NOT_XML.subn(_picture, buffer.getvalue().decode())
     # XML readers turn a bare carriage return into a line feed.
     path.write_bytes(xml.replace("\r", "&#13;").encode())
     if count:
-        message = f"XML cannot hold control characters: {count} became U+FFFD. The other formats keep them."
+        message = f"XML cannot hold control characters, so {count:,} are written as their symbols, such as \u240c."
         warnings.warn(message, OonpWarning, stacklevel=1)
+
+
+def _picture(match: re.Match[str]) -> str:
+    """Unicode's symbol for a control character. Each has its own, so texts that differ stay different."""
+    return chr(0x2400 + ord(match[0])) if match[0] < " " else "\ufffd"
 
 
 def _graph(documents: Iterable[Tables]) -> Any:

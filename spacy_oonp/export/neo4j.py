@@ -1,17 +1,27 @@
-"""A folder of CSV files for `neo4j-admin database import`. No spreadsheet opens them, so formulas are not escaped."""
+"""A folder of CSV files for `neo4j-admin database import`.
 
+Apostrophes before formulas would end up in the graph. So a file with a formula that could do harm is compressed.
+The importer recognises gzip by its first bytes, whatever the file's name, and a spreadsheet cannot run it.
+"""
+
+import gzip
+import io
 import json
+import re
+import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any, TextIO
 
+from ..errors import OonpWarning
+from .formulas import formula_starts
 from .tables import COLUMNS, Row, Tables, flat_objects, percent_encode
 
 _TYPES = {str: "string", int: "long", float: "double"}
-# The prefix keeps them apart from a user's classes, among which Document and Property are likely.
+# The prefix keeps these labels apart from a user's classes, which may well include Document and Property.
 _LABELS = {
     "documents": "OonpDocument",
     "objects": "OonpObject",
@@ -31,10 +41,11 @@ _KEY, _LABEL = "property_:ID", "property_:LABEL"
 _ENDS = {"source_id": ":START_ID", "target_id": ":END_ID"}
 
 
-def write(documents: Iterable[Tables], folder: Path) -> None:
+def write(documents: Iterable[Tables], folder: Path, *, escape_formulas: bool) -> None:
     headers = {table: _node_header(table) for table in _LABELS}
     headers["links"] = _typed("links") | _ENDS | {"type": ":TYPE", "evidence": "evidence:string[]"}
     headers["structure"] = headers["identity"] = _ENDS | {"type": ":TYPE"}
+    compressed = set()
     with ExitStack() as stack:
         # An object's columns are known only after the last document, so rows wait on disk for their header.
         spools = {name: stack.enter_context(TemporaryFile("w+", encoding="utf-8", dir=folder)) for name in headers}
@@ -42,16 +53,35 @@ def write(documents: Iterable[Tables], folder: Path) -> None:
             for name, row in _rows(tables):
                 spools[name].write(json.dumps(row) + "\n")
                 for column, value in row.items():
+                    if escape_formulas and _could_run(value):
+                        compressed.add(name)
                     if column not in headers[name]:
-                        headers[name][column] = (
-                            f"{percent_encode(column, ':(){}[]')}:{_TYPES.get(type(value), 'string')}"
-                        )
+                        type_name = _TYPES.get(type(value), "string")
+                        headers[name][column] = f"{percent_encode(column, ':(){}[]')}:{type_name}"
         for name, header in headers.items():
             spools[name].seek(0)
-            with (folder / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
+            with _open(folder / f"{name}.csv", compress=name in compressed) as file:
                 _write_line(file, header.values())
                 for line in spools[name]:
                     _write_line(file, map(json.loads(line).get, header))
+    if compressed:
+        files = ", ".join(f"{name}.csv" for name in sorted(compressed))
+        message = f"A spreadsheet could run text in {files} as a formula, so that is written as gzip. Neo4j reads it."
+        warnings.warn(message, OonpWarning, stacklevel=1)
+
+
+def _could_run(value: Any) -> bool:
+    """Whether a cell could start a formula that calls a function, with "(", or another program, with "|"."""
+    starts = formula_starts(value) if isinstance(value, str) else []
+    return bool(starts and re.search("[(（|]", value[starts[0] :]))
+
+
+@contextmanager
+def _open(path: Path, *, compress: bool) -> Iterator[TextIO]:
+    # With no time in its header, the same records always give the same file.
+    binary = gzip.GzipFile(path, "wb", mtime=0) if compress else path.open("wb")
+    with io.TextIOWrapper(binary, encoding="utf-8", newline="") as file:
+        yield file
 
 
 def _typed(table: str) -> dict[str, str]:
@@ -77,7 +107,7 @@ def _rows(tables: Tables) -> Iterator[tuple[str, Row]]:
             if row[column] is not None:
                 target = _key("documents", row[column]) if column == "document_id" else row[column]
                 yield "structure", {"source_id": row["id"], "target_id": target, "type": type}
-    # In a file of their own, so that a command which leaves out the entities finds no dangling relationship.
+    # These have a file of their own, so an import that leaves out the entities finds no dangling relationship.
     for row in tables["objects"]:
         if row["kb_id"] is not None:
             yield "identity", {"source_id": row["id"], "target_id": _key("entities", row["kb_id"]), "type": "IS_ENTITY"}

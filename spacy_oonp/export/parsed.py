@@ -7,6 +7,7 @@ from typing import Any
 from ..errors import OonpWarning
 from ..ontology.records import Record
 from ..ontology.records.conformance import violations
+from ..ontology.records.derived import MatchedRecord
 from ..ontology.schema import Schema
 from ..values import ValueCounts, add_values, require_libraries
 
@@ -23,7 +24,7 @@ def with_values(records: Iterable[Any], schema: Schema) -> Iterator[dict[str, An
         parsed = record.to_dict()
         add_values(parsed, schema)
         counts.add(parsed)
-        yield parsed
+        yield MatchedRecord(parsed) if isinstance(data, MatchedRecord) else parsed
     messages = [f"{misfits:,} records do not fit the schema, and go out as they are. In {example}"] if misfits else []
     for message in (*messages, *counts.lines()):
         warnings.warn(message, OonpWarning, stacklevel=1)

@@ -10,6 +10,7 @@ from typing import Any
 from ..errors import RecordError
 from ..ontology.elements import read_objects
 from ..ontology.records import Record
+from ..ontology.records.derived import MatchedRecord
 from ..ontology.records.triggers import passage_classes, trigger_words
 from ..ontology.records.versions import PARSED_KEYS
 from .entities import Entities
@@ -73,9 +74,10 @@ COLUMNS: dict[str, dict[str, type]] = {
 
 
 class DocumentTables(Tables):
-    """The rows of one record. `unknown` names the tables that are empty because the record lacks their key."""
+    """The rows of one record."""
 
-    unknown: frozenset[str] = frozenset()
+    unknown: frozenset[str] = frozenset()  # the tables that are empty because the record lacks their key
+    is_matched = False  # whether it was just matched with a table of known things
 
 
 def to_tables(records: Iterable[Any]) -> Tables:
@@ -84,7 +86,7 @@ def to_tables(records: Iterable[Any]) -> Tables:
 
 
 def with_entities(documents: Iterable[Tables]) -> Iterator[Tables]:
-    """The tables of each document, and then tables that hold nothing but the entities of them all."""
+    """Yield the tables of each document, and at the end one more set of tables that holds only the entities."""
     entities = Entities()
     for tables in documents:
         entities.add(tables["objects"])
@@ -99,7 +101,7 @@ def document_tables(records: Iterable[Any]) -> Iterator[DocumentTables]:
         record = Record.from_dict(data, f"record {position}")
         id = str(record.id)
         try:
-            if record.id is None:  # not the position: the rows of separate calls must not collide
+            if record.id is None:  # A position would not do, since the rows of separate calls must not collide.
                 id = hashlib.sha256(record.text.encode()).hexdigest()[:12]
                 id += f"-{position}" if id in seen else ""
             tables = _rows(record, id)
@@ -110,6 +112,7 @@ def document_tables(records: Iterable[Any]) -> Iterator[DocumentTables]:
         if id in seen:
             raise RecordError(f"record {position}: the id {id!r} is used by an earlier record. Give each its own.")
         seen.add(id)
+        tables.is_matched = isinstance(data, MatchedRecord)
         yield tables
 
 
@@ -186,7 +189,7 @@ def _rows(record: Record, document_id: str) -> DocumentTables:
 
 
 def flat_objects(tables: Tables) -> list[Row]:
-    """The objects, each with its property values as further columns. Graphs hold their nodes so.
+    """The objects, each with its property values as further columns. These become the nodes of a graph.
 
     What `price` parses to is in `price.number`, `price.unit` and `price.date`.
     """

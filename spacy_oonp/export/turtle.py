@@ -30,7 +30,7 @@ _CLASSES = {
 
 
 def write(documents: Iterable[Tables], path: Path) -> None:
-    """rdflib writes the literals. Its serializer would make up prefixes, and cut a name's %XX in half to do so."""
+    """rdflib writes only the literals. Its serializer would invent prefixes, and could split a name inside a %XX."""
     rdflib = import_extra("rdflib", extra="rdf")
 
     def literal(value: Any) -> str:

@@ -19,7 +19,7 @@ from . import kinds
 from .checking import check_not_input, check_outputs, is_empty, naming_failures
 from .kinds import Kind
 from .staging import move_in, staged_checkpoints, staged_file, staged_folder, write_text
-from .streams import STANDARD_OUTPUT, open_stream, reserving_standard_output
+from .streams import STANDARD_OUTPUT, is_stream, open_stream, reserving_standard_output
 
 __all__ = [
     "STANDARD_OUTPUT",
@@ -27,6 +27,7 @@ __all__ = [
     "check_not_input",
     "check_outputs",
     "is_empty",
+    "is_stream",
     "kinds",
     "move_in",
     "naming_failures",

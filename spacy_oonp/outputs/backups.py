@@ -25,5 +25,5 @@ def keep(path: Path) -> None:
 
 
 def same_content(one: Path, other: Path) -> bool:
-    filecmp.clear_cache()  # it goes by size and time, which a quick rerun can leave as they were
+    filecmp.clear_cache()  # The cache goes by size and time, and a quick rerun can leave both as they were.
     return one.is_file() and other.is_file() and filecmp.cmp(one, other, shallow=False)

@@ -9,7 +9,7 @@ from ..errors import OonpError
 from .kinds import Kind
 from .streams import STANDARD_OUTPUT, is_stream
 
-Sources = Iterable[str | Path | None]  # an option that was not given, or a name that is no path, is passed over
+Sources = Iterable[str | Path | None]  # None, and names that are not paths, are ignored
 
 
 class WriteError(OonpError, OSError):

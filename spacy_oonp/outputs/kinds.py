@@ -2,6 +2,7 @@
 
 import json
 import re
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -35,6 +36,14 @@ def _is_parquet_export(path: Path) -> bool:
     return tail.endswith(b"PAR1") and b"oonp_export_version" in tail
 
 
+def _is_neo4j_table(path: Path) -> bool:
+    with path.open("rb") as file:
+        head = file.read(_HEAD_BYTES)
+    with suppress(zlib.error):  # it may be compressed with gzip
+        head = zlib.decompressobj(wbits=31).decompress(head, _HEAD_BYTES)
+    return re.match(rb'.*":(START_)?ID"', head) is not None
+
+
 def _is_checkpoint(path: Path) -> bool:
     if path.is_dir():
         return (path / "config.cfg").is_file() or not any(path.iterdir())
@@ -44,7 +53,7 @@ def _is_checkpoint(path: Path) -> bool:
 _is_records = head_matches(r'(?i)\{.*"\s*text\s*"\s*:')
 _is_predictions = head_matches(r'\{(?=.*"text":)("version": \d|.*"objects":.*"score":)')
 _is_schema = head_matches(r"""(?ims).*(^|[{,]\s*)["']?objects["']?\s*:""")
-# Annotation tools' exports have a `text` too, beside one of these.
+# The export of an annotation tool has a `text` too, but also one of these keys.
 _TOOL_KEYS = {"annotations", "answer", "entities", "label", "labels", "relations", "spans"}
 
 
@@ -63,20 +72,27 @@ def holds_converted(path: Path) -> bool:
 
 
 RECORDS = Kind("a file of records", _is_records, editable=True)
-CONVERTED = Kind("a file of records", lambda path: _is_records(path) and not _first_keys(path) & _TOOL_KEYS, True)
+CONVERTED = Kind(
+    "a file of records", lambda path: _is_records(path) and not _first_keys(path) & _TOOL_KEYS, editable=True
+)
 PREDICTIONS = Kind("a pipeline's output", _is_predictions, editable=True)
 SCHEMA = Kind("a schema", lambda path: _is_schema(path) and not _is_records(path), editable=True)
 SCORES = Kind("a file of scores", head_matches(r'(?s)\{\s*"docs":.*"per_type":'))
 PAGE = Kind("a page that oonp wrote", head_matches(r"(?s)<!DOCTYPE html>.{0,500}Security-Policy. content=.default-src"))
 
 SQLITE = Kind("an SQLite database", head_matches("SQLite format 3\0"))
-GRAPHML = Kind("a GraphML export", head_matches(r"(?s)<\?xml.{0,100}<graphml.*oonp_export_version"))
-TURTLE = Kind("a Turtle export", head_matches(r"(?s)@prefix .*<urn:oonp:"))
-CSV_TABLES = Kind("a table of a CSV export", head_matches(r"id,text,meta\b|.*\bdocument_id\b"), True, is_folder=True)
+GRAPHML = Kind("a GraphML export", head_matches(r"(?s)<\?xml.{0,100}<graphml.*oonp_export_version"), editable=True)
+TURTLE = Kind("a Turtle export", head_matches(r"(?s)@prefix .*<urn:oonp:"), editable=True)
+CSV_TABLES = Kind(
+    "a table of a CSV export", head_matches(r"id,text,meta\b|.*\bdocument_id\b"), editable=True, is_folder=True
+)
 PARQUET_TABLES = Kind("a table of a Parquet export", _is_parquet_export, is_folder=True)
-NEO4J_TABLES = Kind("a table of a Neo4j export", head_matches(r'.*":(START_)?ID"'), is_folder=True)
+NEO4J_TABLES = Kind("a table of a Neo4j export", _is_neo4j_table, editable=True, is_folder=True)
 LABEL_STUDIO = Kind(
-    "a part of an export to Label Studio", head_matches(r'\[\s*\{"data": .*"oonp": |<View>'), True, is_folder=True
+    "a part of an export to Label Studio",
+    head_matches(r'\[\s*\{"data": .*"oonp": |<View>'),
+    editable=True,
+    is_folder=True,
 )
 
 
@@ -86,7 +102,7 @@ def _is_brat(path: Path) -> bool:
     return head_matches(r'\{"oonp": |\[(entities|labels)]|[TERAMN#*]\d*\t|\Z')(path)
 
 
-BRAT = Kind("a part of a brat collection", _is_brat, True, is_folder=True)
+BRAT = Kind("a part of a brat collection", _is_brat, editable=True, is_folder=True)
 
 _is_project_file = head_matches(r"(?ms).*^(commands|workflows):")
 PROJECT = Kind(

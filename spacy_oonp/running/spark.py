@@ -5,6 +5,7 @@ import json
 import uuid
 import zipfile
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,6 +15,7 @@ from ..components.sources import check_given
 from ..errors import OonpError, RecordError
 from ..extras import import_extra
 from ..ontology.records import Record
+from ..text.keys import name_key
 from ..validation import find_name, unknown
 from .batches import BatchParser
 
@@ -24,14 +26,17 @@ if TYPE_CHECKING:
 ONTOLOGY_TYPE = """struct<
     version: int,
     mentions: array<struct<
-        start: int, `end`: int, label: string, fragments: array<struct<start: int, `end`: int>>>>,
+        start: int, `end`: int, label: string, fragments: array<struct<start: int, `end`: int>>, kb_id: string>>,
     event_spans: array<struct<index: int, start: int, `end`: int, label: string>>,
     objects: array<struct<
         id: string, type: string, event: int, mentions: array<int>,
-        properties: map<string, struct<mention: int, value: string, score: double>>, score: double>>,
+        properties: map<string, struct<
+            mention: int, value: string, score: double, number: double, unit: string, `date`: string>>,
+        score: double, kb_id: string, kb_score: double>>,
     links: array<struct<
         type: string, source: string, target: string, since: int, until: int, evidence: array<int>, score: double>>,
-    error: string>"""
+    error: string,
+    oonp_derived: map<string, map<string, struct<number: double, unit: string, `date`: string>>>>"""
 
 _GIVEN_KEYS = {"mentions": "mentions", "events": "event_spans"}
 _BATCH_DOCUMENTS = 64
@@ -68,6 +73,8 @@ def add_ontology(
         if frame.columns.count(found) > 1:
             raise OonpError(f"Two columns are called {found!r}. Rename or drop one.")
         columns[key] = frame.columns.index(found)
+    # Relative dates, such as "yesterday", count from the record's date, as they do in `oonp parse`.
+    columns |= {key: frame.columns.index(found) for key in ("meta", "date") if (found := find_name(key, frame.columns))}
     if not isinstance(type := frame.schema.fields[columns["text"]].dataType, types.StringType):
         raise OonpError(f"The column {text!r} holds {type.simpleString()}. Cast it to string.")
     if find_name(output, frame.columns):
@@ -92,8 +99,8 @@ def _zipped(nlp: Any) -> bytes:
     return buffer.getvalue()
 
 
-# Spark keeps a Python worker alive between tasks, and this with it. It holds the latest few jobs' pipelines, by the
-# job's id rather than the path, since a model may be trained again in place.
+# Spark keeps a Python worker alive between tasks, so this holds on to the pipelines of the latest few jobs. They are
+# found by the job's id and not by their path, since a model may be trained again in place.
 _parsers: dict[str, BatchParser] = {}
 
 
@@ -121,12 +128,21 @@ def _parse_partition(job: _Job, batches: Iterator[Any]) -> Iterator[Any]:
             yield part.append_column(_RESULT, pyarrow.array(lines, pyarrow.string()))
 
 
+def _with_date_in_meta(row: dict[str, Any]) -> dict[str, Any]:
+    """A row as a record whose `meta` holds only the date, from the column `meta` or else from the column `date`."""
+    record = dict(row)
+    meta, date = record.pop("meta", None), record.pop("date", None)
+    with suppress(TypeError, ValueError):  # A struct comes as a dict and a map as pairs. Other types hold no date.
+        date = next((value for key, value in dict(meta).items() if value and name_key(str(key)) == "date"), date)
+    return record if date is None else record | {"meta": {"date": str(date)}}
+
+
 def _parse_rows(job: _Job, rows: list[dict[str, Any]]) -> list[bytes | str]:
     records: dict[int, Record] = {}
     results: dict[int, bytes | str] = {}
     for i, row in enumerate(rows):
         try:
-            records[i] = Record.from_dict(row, "row")
+            records[i] = Record.from_dict(_with_date_in_meta(row), "row")
         except RecordError as error:
             results[i] = str(error)
     results.update(zip(records, _parser(job).parse(list(records.values()), given=job.given, actions=False)))

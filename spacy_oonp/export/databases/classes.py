@@ -1,4 +1,4 @@
-"""What each class has: its properties, what they parse to, and an event's roles. The schema and the rows both tell."""
+"""Collect what the views need to know of each class, from the schema and from the rows: its properties and roles."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field

@@ -1,13 +1,13 @@
 """Create the tables, or bring those of an earlier release up to date."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from ...errors import OonpError
 from ..tables import COLUMNS, Tables
 from .connection import Database
 
-# Kept in the table oonp_export, as SQLite's own `user_version` belongs to the user.
-DATABASE_VERSION = 2
+# It is kept in the table oonp_export, since SQLite's own `user_version` belongs to the user.
+DATABASE_VERSION = 3
 
 DOCUMENT_TABLES = [table for table in COLUMNS if table != "entities"]
 _ADDED_IN_2 = {"objects": ["kb_id", "kb_score"], "mentions": ["kb_id"], "properties": ["number", "unit", "date"]}
@@ -21,8 +21,8 @@ REFERENCES = {
 }
 
 
-def prepare(db: Database) -> bool:
-    """Make the database ready for rows. True if it had to be migrated."""
+def prepare(db: Database) -> int:
+    """Make the database ready for rows, and return the version that it had. That is 0 if it held no export."""
     present = db.names()
     version = db.execute("SELECT max(version) FROM oonp_export")[0][0] if "oonp_export" in present else 0
     if version not in range(DATABASE_VERSION + 1):
@@ -35,28 +35,30 @@ def prepare(db: Database) -> bool:
             f"{db.name} holds export version {version}, but its table {missing[0]!r} is gone. "
             "Restore it, or export into a new database."
         )
-    if version == DATABASE_VERSION:
-        return False
-    if version:
+    if version == 0:
+        _create_first_tables(db, present)
+    if version == 1:
         _add_columns(db)
-    elif taken := [table for table in DOCUMENT_TABLES if table in present]:
-        raise OonpError(
-            f"{db.name} has a table {taken[0]!r} that is not an export. Rename it, or export into a new database."
+    if version < 2:
+        _create(db, "entities", "oonp_entities" if "entities" in present else "entities")
+        db.execute("CREATE INDEX oonp_objects_kb_id ON objects (kb_id)")
+        db.execute("CREATE TABLE oonp_views (class TEXT PRIMARY KEY NOT NULL, layout TEXT NOT NULL)")
+    if version < 3:
+        db.execute("CREATE TABLE oonp_vocabularies (id TEXT PRIMARY KEY NOT NULL, names TEXT NOT NULL)")
+        db.execute(
+            "CREATE TABLE oonp_readings (document_id TEXT NOT NULL, number INTEGER NOT NULL, "
+            "vocabulary TEXT NOT NULL, digests TEXT NOT NULL, PRIMARY KEY (document_id, number))"
         )
-    else:
-        db.execute("CREATE TABLE oonp_export (version INTEGER NOT NULL)")
-        db.execute("INSERT INTO oonp_export (version) VALUES (0)")
-        for table in DOCUMENT_TABLES:
-            _create(db, table, table)
-    _create(db, "entities", "oonp_entities" if "entities" in present else "entities")
-    db.execute("CREATE INDEX oonp_objects_kb_id ON objects (kb_id)")
-    db.execute("CREATE TABLE oonp_views (class TEXT PRIMARY KEY NOT NULL, layout TEXT NOT NULL)")
-    db.execute("UPDATE oonp_export SET version = ?", [DATABASE_VERSION])
-    return bool(version)
+        db.execute("UPDATE oonp_export SET version = ?", [DATABASE_VERSION])
+    return version
+
+
+def key_columns(table: str) -> list[str]:
+    return ["link_id", "mention_id"] if table == "evidence" else ["id"]
 
 
 def entities_table(db: Database) -> str:
-    """Ours has another name where the user had a table `entities` first."""
+    """The name of our table of entities. It is oonp_entities if the user had a table `entities` first."""
     return "oonp_entities" if "oonp_entities" in db.names() else "entities"
 
 
@@ -69,6 +71,17 @@ def read_documents(db: Database, ids: Sequence[str]) -> dict[str, Tables]:
         for row in db.select(table, "document_id", list(found)):
             found[row["document_id"]][table].append(row)
     return found
+
+
+def _create_first_tables(db: Database, present: Collection[str]) -> None:
+    if taken := [table for table in DOCUMENT_TABLES if table in present]:
+        raise OonpError(
+            f"{db.name} has a table {taken[0]!r} that is not an export. Rename it, or export into a new database."
+        )
+    db.execute("CREATE TABLE oonp_export (version INTEGER NOT NULL)")
+    db.execute("INSERT INTO oonp_export (version) VALUES (0)")
+    for table in DOCUMENT_TABLES:
+        _create(db, table, table)
 
 
 def _create(db: Database, table: str, name: str) -> None:

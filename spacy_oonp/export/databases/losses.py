@@ -1,44 +1,46 @@
-"""What an export takes out of a database, and which of that needs the user's consent."""
+"""Count what an export takes out of a database, and collect the reasons to ask for the user's consent first."""
 
 from collections import Counter
 
 from ..tables import COLUMNS, Row
 
-# Each cause of a loss that is likely a mistake, with its remedy. Any other loss is a newer reading of the same text.
-OTHER_TEXT = "If they are different documents, give them different ids."
-NOT_PARSED = "Some records lack objects, links or mentions that are stored. Export the output of `oonp parse`."
-STEP_LEFT_OUT = "Check that --schema and --known are as before."
-USERS_WORK = "You added those rows, or filled columns of your own in them. Copy what you need first."
+_USERS_COLUMNS = "You filled columns of your own in rows that would go. Copy what you need first."
 
 
 class Losses:
     def __init__(self) -> None:
         self.counts: Counter[str] = Counter()
-        self.other_texts: list[str] = []
-        self._first_documents: dict[str | None, str | None] = {}  # by cause
+        self.kept_corrections = 0  # rows that were changed by hand, and that only --replace would undo
+        self._documents: dict[str, dict[str | None, None]] = {}  # for each cause, the documents that it concerns
 
     @property
     def need_consent(self) -> bool:
-        return any(self._first_documents)
+        return bool(self._documents)
 
-    def add(self, what: str, document: str | None, cause: str | None) -> None:
-        self.counts[what] += 1
-        self._first_documents.setdefault(cause, document)
+    def doubt(self, cause: str, document: str | None) -> None:
+        """Note a loss that is likely a mistake.
 
-    def add_row(self, table: str, row: Row, document: str | None, cause: str | None) -> None:
-        has_own_cells = any(value is not None for column, value in row.items() if column not in COLUMNS[table])
-        is_own_row = table not in ("documents", "evidence", "entities") and "#" not in row["id"]
-        self.add(f"rows of {table}", document, cause or (USERS_WORK if has_own_cells or is_own_row else None))
+        `cause` says why and what to do, in whole sentences. It may place the documents' ids with "{documents}".
+        """
+        self._documents.setdefault(cause, {})[document] = None
+
+    def add_row(self, table: str, row: Row) -> None:
+        self.counts[f"rows of {table}"] += 1
+        if any(value is not None for column, value in row.items() if column not in COLUMNS[table]):
+            self.doubt(_USERS_COLUMNS, row["id"] if table == "documents" else row.get("document_id"))
 
     def describe(self) -> str:
         return "; ".join(f"{what}: {count:,}" for what, count in self.counts.items())
 
     def causes(self) -> str:
         sentences = []
-        for cause, document in self._first_documents.items():
-            if cause == OTHER_TEXT:
-                count = len(self.other_texts)
-                sentences += [f"It holds another text under {count:,} of these ids, such as {document!r}.", cause]
-            elif cause:
-                sentences += [cause, f"See the document {document!r}."] if document else [cause]
+        for cause, documents in self._documents.items():
+            ids = [id for id in documents if id is not None]
+            examples = ", ".join(map(repr, ids[:5]))
+            if "{documents}" in cause:
+                sentences.append(cause.replace("{documents}", f"{len(ids):,} of these ids, such as {examples}"))
+            elif len(ids) > 1:
+                sentences.append(f"{cause} This concerns {len(ids):,} documents, such as {examples}.")
+            else:
+                sentences.append(f"{cause} See the document {examples}." if ids else cause)
         return " ".join(sentences)

@@ -10,10 +10,13 @@ from ...errors import OonpError, OonpWarning
 from ...extras import import_extra
 from ...ontology.schema import Schema
 from ..tables import DocumentTables, Row
-from .connection import Database
+from .connection import Database, ForeignKey
+from .incoming import read_ahead
+from .postgres_views import replace_view
 from .updating import update
 
 _LOCK = int.from_bytes(b"oonp")  # exports into one database take turns
+_OUR_SCHEMA = "(SELECT oid FROM pg_namespace WHERE nspname = current_schema())"
 _BAD_ADDRESS = (
     "The output is not a PostgreSQL address. Write it as postgresql://user@host:5432/database, and give a password in "
     "PGPASSWORD or ~/.pgpass. Inside the address, a password needs its @ / ? & % and spaces percent-encoded."
@@ -27,9 +30,15 @@ def write(documents: Iterable[DocumentTables], address: str | Path, schema: Sche
     settings = {"connect_timeout": 10} | settings | {"client_encoding": "utf8"}
     try:
         # A prepared statement would keep the plan that it got while its table was still small.
-        with psycopg.connect(**settings, prepare_threshold=None) as connection:
+        with (
+            psycopg.connect(**settings, prepare_threshold=None) as connection,
+            read_ahead(documents, schema, replace=replace) as incoming,
+        ):
+            # At a stricter level, an export that waited for its turn would not see what the one before it wrote.
+            connection.isolation_level = psycopg.IsolationLevel.READ_COMMITTED
+            connection.execute("SET LOCAL extra_float_digits = 3")  # numbers must come back exactly
             connection.execute("SELECT pg_advisory_xact_lock(%s)", [_LOCK])
-            update(Postgres(connection, name), documents, schema, replace=replace)
+            update(Postgres(connection, name), incoming)
     except psycopg.Error as error:
         cause = " ".join(str(error).split())
         for secret in filter(None, (settings.get("password"), settings.get("sslpassword"))):
@@ -69,8 +78,8 @@ class Postgres(Database):
 
     def names(self) -> dict[str, bool]:
         found = self.execute(
-            "SELECT relname, relkind FROM pg_class JOIN pg_namespace AS space ON space.oid = relnamespace "
-            "WHERE nspname = current_schema() ORDER BY lower(relname) = relname"
+            f"SELECT relname, relkind FROM pg_class WHERE relnamespace = {_OUR_SCHEMA} "
+            "ORDER BY lower(relname) = relname"
         )
         return {name.lower(): kind == "v" for name, kind in found}
 
@@ -78,9 +87,40 @@ class Postgres(Database):
         return [column.name for column in self._connection.execute(f"TABLE {table} LIMIT 0").description]
 
     def put_view(self, name: str, query: str, *, only_grows: bool) -> None:
-        if not only_grows:  # the server refuses this while a view of the user's depends on it
-            self.execute(f"DROP VIEW IF EXISTS {self.quote(name)}")
-        self.execute(f"CREATE OR REPLACE VIEW {self.quote(name)} AS {query}")
+        replace_view(self, self.quote(name), query, only_grows=only_grows)
+
+    def is_defined_as(self, view: str, query: str) -> bool:
+        # The server keeps a view in its own wording, so it has to word the query too.
+        self.execute(f"CREATE VIEW oonp_comparison AS {query}")
+        sql = "SELECT pg_get_viewdef(to_regclass(?)) = pg_get_viewdef(to_regclass('oonp_comparison'))"
+        ((is_same,),) = self.execute(sql, [self.quote(view)])
+        self.execute("DROP VIEW oonp_comparison")
+        return bool(is_same)
+
+    def foreign_keys(self) -> list[ForeignKey]:
+        def names(table: str, numbers: str) -> str:
+            return (
+                f"ARRAY(SELECT quote_ident(attname) FROM unnest({numbers}) WITH ORDINALITY AS k (number, place) "
+                f"JOIN pg_attribute ON attrelid = {table} AND attnum = number ORDER BY place)"
+            )
+
+        found = self.execute(
+            f"SELECT conrelid::regclass::text, {names('conrelid', 'conkey')}, relname, {names('confrelid', 'confkey')} "
+            "FROM pg_constraint JOIN pg_class ON pg_class.oid = confrelid "
+            f"WHERE contype = 'f' AND relnamespace = {_OUR_SCHEMA}"
+        )
+        return [ForeignKey(*row) for row in found]
+
+    def text_columns(self) -> list[tuple[str, str]]:
+        return self.execute(
+            "SELECT attrelid::regclass::text, quote_ident(attname) FROM pg_attribute "
+            "JOIN pg_class ON pg_class.oid = attrelid JOIN pg_type ON pg_type.oid = atttypid "
+            f"WHERE relnamespace = {_OUR_SCHEMA} AND relkind = 'r' AND typcategory = 'S' AND NOT attisdropped "
+            "AND has_column_privilege(attrelid, attnum, 'SELECT')"
+        )
+
+    def lock(self, tables: Iterable[str]) -> None:
+        self.execute(f"LOCK TABLE {', '.join(tables)} IN EXCLUSIVE MODE")  # others may still read
 
     def literal(self, text: str) -> str:
         return import_extra("psycopg.sql", extra="postgres").Literal(text).as_string(self._connection)
@@ -89,7 +129,7 @@ class Postgres(Database):
         return f"string_agg({column}, {self.literal(separator)})"
 
     def quote(self, name: str) -> str:
-        """In lower case, as the server reads a name without quotes: SELECT * FROM Person finds it."""
+        """The server reads a name without quotes in lower case. Ours are too, so SELECT * FROM Person works."""
         return super().quote(re.sub("[A-Z]+", lambda match: match[0].lower(), name))
 
     def storable(self, documents: Iterable[DocumentTables]) -> Iterator[DocumentTables]:

@@ -1,67 +1,86 @@
 """One export into a database. The caller holds the transaction, and undoes it on any error."""
 
 import warnings
-from collections.abc import Iterable
 from itertools import islice
-from operator import itemgetter
 
 from ...errors import OonpError, OonpWarning
-from ...ontology.schema import Schema
-from ..entities import Entities
-from ..tables import COLUMNS, DocumentTables
-from .changes import Changes
+from .changes import apply
 from .classes import Classes
-from .connection import BATCH, Database
-from .layout import entities_table, prepare, read_documents
+from .connection import Database
+from .entities import EntityTable
+from .incoming import Incoming
+from .layout import DOCUMENT_TABLES, entities_table, prepare, read_documents
 from .losses import Losses
+from .planning import Planner
+from .readings import Readings
+from .references import References
 from .views import update_views
 
 _DOCUMENTS_PER_BATCH = 100
 
 
-def update(db: Database, documents: Iterable[DocumentTables], schema: Schema | None, *, replace: bool) -> None:
-    classes, losses, kb_ids = Classes(schema), Losses(), set()
-    is_migrated = prepare(db)
+def update(db: Database, incoming: Incoming) -> None:
+    old_version = prepare(db)
+    db.lock([*DOCUMENT_TABLES, entities_table(db)])  # Nobody may correct a row between our reading and writing it.
     had_rows = bool(db.execute("SELECT 1 FROM documents LIMIT 1"))
-    if is_migrated:
-        ids = [id for (id,) in db.execute("SELECT id FROM documents")]
-        for start in range(0, len(ids), _DOCUMENTS_PER_BATCH):
-            for tables in read_documents(db, ids[start : start + _DOCUMENTS_PER_BATCH]).values():
-                classes.add(tables)
-    documents = iter(db.storable(documents))
+    classes, losses = Classes(incoming.schema), Losses()
+    if old_version == 1:  # It has no views yet, and its documents need theirs too.
+        _note_stored_classes(db, classes)
+    planner, readings = Planner(incoming, losses), Readings(db)
+    references, entities = References(db, losses), EntityTable(db)
+
+    documents = iter(db.storable(incoming.documents))
     while batch := {tables["documents"][0]["id"]: tables for tables in islice(documents, _DOCUMENTS_PER_BATCH)}:
-        stored, changes = read_documents(db, list(batch)), Changes(losses)
+        stored = readings.read(list(batch))
+        changes, after = [], {}
         for id, tables in batch.items():
-            changes.add(stored.get(id), tables)
             classes.add(tables)
-        kb_ids |= {obj["kb_id"] for tables in (*stored.values(), *batch.values()) for obj in tables["objects"]}
-        if replace or not losses.need_consent:  # otherwise the rest is only counted, for the message
-            changes.apply(db)
-    if replace or not losses.need_consent:
-        _update_entities(db, sorted(kb_ids - {None}), losses)
-    if losses.need_consent and not replace:
-        raise OonpError(
-            f"The export would delete from {db.name} ({losses.describe()}). Nothing was changed. {losses.causes()} "
-            "To go ahead, pass --replace (in Python, replace=True)."
-        )
+            change, after[id] = planner.plan(tables, stored.get(id, []))
+            changes.append(change)
+            for table, row in change.vacated():
+                references.check(table, row)
+        touched = [*batch.values(), *(reading.rows for found in stored.values() for reading in found)]
+        entities.note(obj["kb_id"] for tables in touched for obj in tables["objects"])
+        apply(db, changes)
+        readings.write(after)
+    entities.update(losses, references, replace=incoming.replace)
+
+    if losses.need_consent and not incoming.replace:
+        raise OonpError(_refusal(db, losses))
     update_views(db, classes, had_rows=had_rows)
+    for message in _notices(db, losses, planner):
+        warnings.warn(message, OonpWarning, stacklevel=1)
+
+
+def _note_stored_classes(db: Database, classes: Classes) -> None:
+    ids = [id for (id,) in db.execute("SELECT id FROM documents")]
+    for start in range(0, len(ids), _DOCUMENTS_PER_BATCH):
+        for tables in read_documents(db, ids[start : start + _DOCUMENTS_PER_BATCH]).values():
+            classes.add(tables)
+
+
+def _refusal(db: Database, losses: Losses) -> str:
+    message = (
+        f"The export would delete from {db.name} ({losses.describe()}). Nothing was changed. {losses.causes()} "
+        "To go ahead, pass --replace (in Python, replace=True)."
+    )
+    if losses.kept_corrections:
+        message += f" That also undoes {losses.kept_corrections:,} other rows that were changed by hand."
+    return message
+
+
+def _notices(db: Database, losses: Losses, planner: Planner) -> list[str]:
+    messages = []
     if losses.counts:
-        warnings.warn(f"The export deletes from {db.name} ({losses.describe()}).", OonpWarning, stacklevel=1)
-
-
-def _update_entities(db: Database, kb_ids: list[str], losses: Losses) -> None:
-    """Count these entities again, over all the documents that the database holds."""
-    table = entities_table(db)
-    assignments = ", ".join(f"{column} = ?" for column in COLUMNS["entities"])
-    for start in range(0, len(kb_ids), BATCH):
-        batch, entities = kb_ids[start : start + BATCH], Entities()
-        objects = db.select("objects", "kb_id", batch)
-        entities.add(sorted(objects, key=itemgetter("document_id")))
-        stored = {row["id"]: row for row in db.select(table, "id", batch)}
-        changed = [[*row.values(), id] for id, row in entities.rows.items() if id in stored]
-        db.execute_many(f"UPDATE {table} SET {assignments} WHERE id = ?", changed)
-        if added := [row for id, row in entities.rows.items() if id not in stored]:
-            db.insert(table, added)
-        for id in stored.keys() - entities.rows.keys():
-            db.execute(f"DELETE FROM {table} WHERE id = ?", [id])
-            losses.add_row("entities", stored[id], None, None)
+        messages.append(f"The export deletes from {db.name} ({losses.describe()}).")
+    if losses.kept_corrections:
+        messages.append(f"{losses.kept_corrections:,} rows of {db.name} were changed by hand, and stay as they are.")
+    if planner.shared_classes:
+        classes = ", ".join(map(repr, sorted(planner.shared_classes)[:5]))
+        messages.append(
+            f"{db.name} keeps another schema's rows for these documents too. Both schemas have {classes}, "
+            "so a thing that both found has a row from each."
+        )
+    if planner.other_meta:
+        messages.append(f"{planner.other_meta:,} documents keep the meta that another schema's records gave them.")
+    return messages

@@ -1,7 +1,8 @@
 """A view for each class, and a second for the roles of each event class.
 
 The table oonp_views says which views are ours and what their columns hold. Columns are only ever added, at the end, so
-what users build on a view outlives later exports.
+what users build on a view outlives later exports. A view is replaced only if it still has the query that its stored
+columns give. Otherwise the user has redefined it, so do not reword the queries without a migration.
 """
 
 import json
@@ -25,8 +26,8 @@ _HOLDING_ROLE = (
 
 class Column(NamedTuple):
     name: str
-    member: str  # a property or a type of link
-    part: str  # the column of `properties` that it shows, or "role"
+    member: str  # a property, a type of link or a column of `objects`
+    part: str  # for these three in turn: the column of `properties` that it shows, "role" or "object"
 
 
 def update_views(db: Database, classes: Classes, *, had_rows: bool) -> None:
@@ -42,16 +43,18 @@ def update_views(db: Database, classes: Classes, *, had_rows: bool) -> None:
         members, views = classes.members[type], layouts[type]["views"]
         old = [Column(*column) for column in layouts[type]["columns"]]
         columns = _columns(type, old, members)
-        queries = {"": _class_query(db, type, columns)}
+        builders = {"": _class_query}
         if members.is_event or "_roles" in views:
-            queries["_roles"] = _roles_query(db, type)
-        for suffix, query in queries.items():
-            is_there = taken.get(views.get(suffix, "").lower(), False)  # and not a table that took its place
-            if not is_there:
+            builders["_roles"] = _roles_query
+        for suffix, build in builders.items():
+            query, old_query = build(db, type, columns), build(db, type, old)
+            is_there = taken.get(views.get(suffix, "").lower(), False)  # False too if a table has taken its name
+            if is_there and query == old_query:
+                continue
+            if not is_there or not db.is_defined_as(views[suffix], old_query):
                 views[suffix] = _view_name(type, suffix, taken)
                 taken[views[suffix].lower()] = True
-            if not is_there or (columns != old and not suffix):
-                db.put_view(views[suffix], query, only_grows=columns[: len(old)] == old)
+            db.put_view(views[suffix], query, only_grows=bool(suffix) or columns[: len(old)] == old)
         layout = json.dumps({"views": views, "columns": columns})
         db.execute("UPDATE oonp_views SET layout = ? WHERE class = ?", [layout, type])
         if had_rows:
@@ -65,7 +68,7 @@ def _columns(type: str, old: list[Column], members: Members) -> list[Column]:
     for member, part, suffix in _wanted(members, places):
         if (member, part) in places:
             continue
-        if len(columns) >= MAX_ENTRIES:
+        if len(columns) > MAX_ENTRIES and part != "object":
             _warn(f"The view of {type[:60]!r} shows only {MAX_ENTRIES:,} columns. The tables hold the rest.")
             break
         name = _free_name(_shorten(member), suffix, names)
@@ -81,7 +84,8 @@ def _columns(type: str, old: list[Column], members: Members) -> list[Column]:
 
 
 def _wanted(members: Members, present: Collection[tuple[str, str]]) -> Iterator[tuple[str, str, str]]:
-    """Each column's member, its part, and the suffix of its name. The first of a property's parts has none."""
+    """The member and part of each column, and the suffix of its name. A property's first column has no suffix."""
+    yield "kb_score", "object", ""  # It is not among _OWN_COLUMNS, since views of version 2 must gain it at their end.
     for member, parts in members.properties.items():
         typed = [part for part in ("number", "date") if (member, part) in present]
         typed += [part for part in ("number", "date") if part in parts and part not in typed]
@@ -93,7 +97,9 @@ def _wanted(members: Members, present: Collection[tuple[str, str]]) -> Iterator[
 def _class_query(db: Database, type: str, columns: list[Column]) -> str:
     cells = [f"o.{column}" for column in _OWN_COLUMNS]
     for name, member, part in columns:
-        if part == "role":
+        if part == "object":
+            cell = f"o.{member}"
+        elif part == "role":
             labels = f"SELECT f.label FROM {_HOLDING_ROLE} AND l.type = {db.literal(member)} ORDER BY f.label"
             cell = f"SELECT {db.join_texts('label', '; ')} FROM ({labels}) AS fillers"
         else:
@@ -102,8 +108,9 @@ def _class_query(db: Database, type: str, columns: list[Column]) -> str:
     return f"SELECT {', '.join(cells)} FROM objects AS o WHERE o.type = {db.literal(type)}"
 
 
-def _roles_query(db: Database, type: str) -> str:
+def _roles_query(db: Database, type: str, columns: list[Column]) -> str:
     cells = "o.id AS event_id, o.document_id, l.type AS role, f.id AS object_id, f.type, f.label, f.kb_id, l.score"
+    cells += "".join(f", f.{column.member}" for column in columns if column.part == "object")
     return " UNION ALL ".join(
         f"SELECT {cells} FROM objects AS o JOIN links AS l ON l.{near} = o.id JOIN objects AS f ON f.id = l.{far} "
         f"WHERE o.type = {db.literal(type)} AND l.until IS NULL{condition}"

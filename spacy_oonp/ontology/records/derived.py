@@ -26,7 +26,8 @@ def deriving(record: dict[str, Any], properties: Iterable[dict[str, Any]]) -> It
     for obj in record.get("objects") or ():
         for name, prop in (obj.get("properties") or {}).items():
             if id(prop) in chosen:
-                written = notes.setdefault(obj["id"], {}).pop(name, {})
+                noted = notes.setdefault(obj["id"], {}).pop(name, {})
+                written = {part: value for part, value in noted.items() if value is not None}  # Spark adds nulls
                 if prop.items() >= written.items():
                     for part in written:
                         del prop[part]
