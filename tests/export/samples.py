@@ -1,6 +1,9 @@
 """Records for the export tests."""
 
 import copy
+import json
+import random
+import re
 
 from hypothesis import strategies as st
 
@@ -70,6 +73,34 @@ def named(text, id="d"):
         "objects": [{"id": text, "type": "Thing", "mentions": [0], "properties": {"name": {"mention": 0}}}],
         "links": [{"type": "is", "source": text, "target": text}],
     }
+
+
+def shuffled(record, seed):
+    """The same facts under other ids and positions."""
+    record, rng = copy.deepcopy(record), random.Random(seed)
+    order = rng.sample(range(len(record["mentions"])), len(record["mentions"]))
+    old_ids = [obj["id"] for obj in record["objects"]]
+    ids = dict(zip(old_ids, rng.sample(old_ids, len(old_ids))))
+    record["mentions"] = [record["mentions"][i] for i in order]
+    for obj in record["objects"]:
+        obj |= {"id": ids[obj["id"]], "mentions": [order.index(i) for i in obj.get("mentions", ())]}
+        for prop in obj.get("properties", {}).values():
+            prop |= {"mention": order.index(prop["mention"])} if "mention" in prop else {}
+    for link in record["links"]:
+        link |= {end: ids[link[end]] for end in ("source", "target")}
+        link["evidence"] = [order.index(i) for i in link.get("evidence", ())]
+    rng.shuffle(record["links"])
+    return record
+
+
+def rewritten(record, **words):
+    """The record with some of its names or ids replaced, all at once."""
+    text = re.sub(r'"(\w+)"', lambda match: f'"{words.get(match[1], match[1])}"', json.dumps(record))
+    return json.loads(text)
+
+
+def in_order(tables):
+    return {name: sorted(rows, key=lambda row: str([row[c] for c in list(row)[:3]])) for name, rows in tables.items()}
 
 
 _PIECES = [

@@ -1,4 +1,5 @@
 import csv
+import gzip
 import re
 import xml.etree.ElementTree as ET
 from decimal import Decimal
@@ -47,12 +48,21 @@ def test_graphml_reads_back(tmp_path_factory, text):
     assert found.graph["oonp_export_version"] == 1
 
 
-def test_graphml_says_what_xml_cannot_hold(tmp_path):
-    with pytest.warns(OonpWarning, match="U\\+FFFD"):
-        export_records([named("page\fbreak")], "graphml", tmp_path / "a.graphml")
-    assert dict(networkx.read_graphml(tmp_path / "a.graphml").nodes(data="name")) == {
-        "d#page%0Cbreak": "page\ufffdbreak"
-    }
+def test_graphml_has_a_symbol_for_each_control_character(tmp_path):
+    with pytest.warns(OonpWarning, match="written as their symbols"):
+        export_records([named("page\fbreak\0")], "graphml", tmp_path / "a.graphml")
+    nodes = networkx.read_graphml(tmp_path / "a.graphml").nodes(data="name")
+    assert dict(nodes) == {"d#page%0Cbreak%00": "page␌break␀"}
+
+
+@pytest.mark.parametrize(("to", "name"), [("graphml", "out"), ("turtle", "out"), ("neo4j", "out/objects.csv")])
+def test_a_graph_that_was_edited_by_hand_is_kept(tmp_path, to, name):
+    export_records([STORY], to, tmp_path / "out")
+    edited = (tmp_path / name).read_bytes().replace(b"Ann", b"Anne")
+    (tmp_path / name).write_bytes(edited)
+    with pytest.warns(OonpWarning, match="is kept as"):
+        export_records([STORY], to, tmp_path / "out")
+    assert [path.read_bytes() for path in tmp_path.rglob(".oonp-backups/*")] == [edited]
 
 
 def test_turtle_answers_queries(tmp_path):
@@ -133,6 +143,17 @@ def test_neo4j_relationships_join_unique_nodes(tmp_path_factory, text):
     assert len(ids) == len(nodes) == 11 + 4 + 4
     assert {row[end] for row in read_neo4j(folder, "links", "structure") for end in (":START_ID", ":END_ID")} == ids
     assert read_neo4j(folder, "objects")[3]["name:string"] == text
+
+
+@pytest.mark.parametrize("text", ['=HYPERLINK("x")', "a;@SUM(1)", "a\n+cmd|x!A0"])
+def test_neo4j_gets_a_formula_exactly_in_files_that_no_spreadsheet_can_run(tmp_path, text):
+    export_records([named(text)], "neo4j", tmp_path / "plain", escape_formulas=False)
+    for _ in range(2):
+        with pytest.warns(OonpWarning, match="documents.csv.*gzip"):
+            export_records([named(text)], "neo4j", tmp_path / "safe")
+    assert read_neo4j(tmp_path / "plain", "documents")[0]["text:string"] == text
+    for name in ("documents.csv", "objects.csv", "mentions.csv", "properties.csv"):
+        assert gzip.decompress((tmp_path / "safe" / name).read_bytes()) == (tmp_path / "plain" / name).read_bytes()
 
 
 def test_neo4j_headers_are_typed_and_names_cannot_break_them(tmp_path):

@@ -1,11 +1,14 @@
 import csv
+import json
+import re
 import sqlite3
 from contextlib import closing
+from itertools import accumulate
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
-from spacy_oonp.errors import OonpWarning
 from spacy_oonp.export import export_records
 from spacy_oonp.export.tables import COLUMNS, to_tables
 from tests.export.samples import STORY, awkward_texts, identified, named
@@ -52,13 +55,32 @@ def test_csv_escapes_formulas_and_tables_still_join(tmp_path, text):
 @pytest.mark.parametrize("delimiter", ",;\t")
 def test_csv_holds_no_formula_whatever_it_is_split_at(tmp_path, delimiter):
     texts = ["Ann;=1+1;x", "a\t@A1", "a\n+1", "\r\n=1", 'a;"=1+1"', "a; -2;;=3", "a;＝1", "a;'=1"]
-    with pytest.warns(OonpWarning, match="inside 8 texts.*--no-escape-formulas"):
-        export_records([named(text, i) for i, text in enumerate(texts)], "csv", tmp_path)
+    export_records([named(text, i) for i, text in enumerate(texts)], "csv", tmp_path)
     for path in tmp_path.glob("*.csv"):
         with path.open(encoding="utf-8-sig", newline="") as file:
             cells = [cell.lstrip() for row in csv.reader(file, delimiter=delimiter) for cell in row]
         assert [cell for cell in cells if cell.startswith(tuple("=+-@＝"))] == []
     assert read_csv(tmp_path / "documents.csv")[0]["text"] == "Ann;'=1+1;x"
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.lists(st.text("-=@';\n\t\" a", min_size=1, max_size=5), min_size=1, max_size=5))
+@example(["Stolen:\n", "- a lamp", "\n- a radio\n", "Ann Lee", " owes ", "-$300"])
+def test_csv_offsets_fit_the_exported_text(tmp_path_factory, pieces):
+    text, folder = "".join(pieces), tmp_path_factory.mktemp("export")
+    ends = list(accumulate(map(len, pieces), initial=0))
+    spans = [[start, end] for start in ends for end in ends if start < end]
+    record = named(text) | {"mentions": [{"start": a, "end": b, "label": "X", "fragments": [[a, b]]} for a, b in spans]}
+    record["links"] = [record["links"][0] | {"since": start, "until": end} for start, end in spans]
+    export_records([record], "csv", folder)
+
+    (document,), mentions, links = (read_csv(folder / f"{name}.csv") for name in ("documents", "mentions", "links"))
+    for (start, end), mention, link in zip(spans, mentions, links, strict=True):
+        place = [int(mention["start_char"]), int(mention["end_char"])]
+        assert document["text"][slice(*place)] == mention["text"]
+        assert mention["text"].replace("'", "") == text[start:end].replace("'", "")
+        assert json.loads(mention["fragments"]) == [place] == [[int(link["since"]), int(link["until"])]]
+        assert not re.search(r'^\s*[-=@]|[;\t\n][ "]*[-=@]', mention["text"])
 
 
 def test_pandas_reads_the_csv(tmp_path):

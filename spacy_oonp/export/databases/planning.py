@@ -28,7 +28,7 @@ class Planner:
         is_same_text = not readings or _is_same_text(record, readings[0])
         if not is_same_text:
             self._losses.doubt(_OTHER_TEXT, id)
-        replaced = self._of_this_schema(readings) if is_same_text else readings
+        replaced = self._of_this_schema(record, readings) if is_same_text else readings
         others = [reading for reading in readings if reading not in replaced]
         self._note_others(record, others)
 
@@ -49,10 +49,10 @@ class Planner:
             vocabulary |= old.vocabulary  # this export may be a small sample of what the schema has
         return changes, [*others, Reading(old.number, vocabulary, written)]
 
-    def _of_this_schema(self, readings: list[Reading]) -> list[Reading]:
+    def _of_this_schema(self, record: DocumentTables, readings: list[Reading]) -> list[Reading]:
         vocabulary = self._incoming.vocabulary
-        if not vocabulary.classes:  # Nothing tells whose these records are, so they stand for the whole document.
-            return readings
+        if not vocabulary.classes or "objects" in record.unknown:
+            return readings  # Nothing tells whose this record is, so it stands for the whole document.
         related = [reading for reading in readings if not vocabulary.is_apart_from(reading.vocabulary)]
         return [max(related, key=lambda reading: vocabulary.likeness(reading.vocabulary))] if related else []
 

@@ -13,6 +13,8 @@ from tempfile import TemporaryDirectory
 import pytest
 
 from spacy_oonp import export_records
+from spacy_oonp.export.tables import COLUMNS
+from tests.export.samples import in_order
 
 PASSWORD = "s3cret-horse"
 _numbers = count()
@@ -35,6 +37,10 @@ class Target:
 
     def rows(self, sql):
         return [tuple(row.values()) for row in self.run(sql)]
+
+    def stored(self):
+        """The rows of the export's tables, without any columns of the user's."""
+        return in_order({name: self.run(f"SELECT {', '.join(cells)} FROM {name}") for name, cells in COLUMNS.items()})
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,4 @@
 import traceback
-from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import pytest
@@ -7,7 +6,7 @@ from typer.testing import CliRunner
 
 from spacy_oonp import OonpError, OonpWarning, export_records, write_records
 from spacy_oonp.cli import app
-from tests.export.samples import STORY, identified, named
+from tests.export.samples import STORY, identified, named, rewritten
 
 
 def test_the_command_exports_without_showing_the_password(postgres, tmp_path):
@@ -47,15 +46,53 @@ def test_nul_is_replaced_with_a_warning(postgres):
     assert postgres.rows("SELECT text FROM documents") == [("a\ufffdb",)]
 
 
-def test_exports_at_the_same_time_take_turns(postgres):
-    with ThreadPoolExecutor(3) as pool:
-        list(pool.map(postgres.export, ([identified(id)] for id in "abc")))
-    assert postgres.rows("SELECT documents FROM entities") == [(3,)]
-
-
 def test_a_view_of_the_users_is_never_dropped(postgres):
     postgres.export([STORY])
     postgres.run("CREATE VIEW mine AS SELECT value FROM Item")
     with pytest.raises(OonpError, match=r"nothing was changed.*view mine depends"):
         postgres.export([identified()])
     assert postgres.rows("SELECT * FROM mine") == [("$90",)]
+
+
+ATTACHED = """
+SELECT relowner::regrole::text, reloptions, obj_description(oid, 'pg_class'),
+    ARRAY(SELECT unnest(relacl)::text ORDER BY 1),
+    ARRAY(SELECT (attname, attacl, col_description(attrelid, attnum), atthasdef)::text FROM pg_attribute
+        WHERE attrelid = c.oid AND attname IN ('label', 'value') ORDER BY 1),
+    ARRAY(SELECT pg_get_triggerdef(oid) FROM pg_trigger WHERE tgrelid = c.oid),
+    ARRAY(SELECT rulename FROM pg_rewrite WHERE ev_class = c.oid ORDER BY 1)
+FROM pg_class AS c WHERE oid = 'item'::regclass
+"""
+
+
+@pytest.mark.parametrize("later", [identified(), rewritten(STORY, a="b")], ids=["typed", "grown"])
+def test_a_view_keeps_what_the_user_attached_to_it(postgres, later, request):
+    later["objects"][2]["properties"]["colour"] = "red"
+    postgres.export([STORY])
+    [(schema,)] = postgres.rows("SELECT current_schema()")
+    reader, owner = (f'"{role} {request.node.callspec.id}"' for role in ("Reader", "Owner"))
+    postgres.run(f"""
+        CREATE ROLE {reader}; CREATE ROLE {owner}; ALTER VIEW item OWNER TO {owner};
+        GRANT SELECT ON objects, properties TO {owner};
+        GRANT SELECT ON item TO {reader} WITH GRANT OPTION; GRANT SELECT (value) ON item TO PUBLIC;
+        COMMENT ON VIEW item IS 'It''s 100% ours?'; COMMENT ON COLUMN item.value IS 'Worth';
+        ALTER VIEW item SET (security_barrier); ALTER VIEW item ALTER label SET DEFAULT 'x';
+        CREATE FUNCTION ignore() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END';
+        CREATE TRIGGER mine INSTEAD OF UPDATE ON item FOR EACH ROW EXECUTE FUNCTION ignore();
+        CREATE RULE never AS ON DELETE TO item DO INSTEAD NOTHING;
+        ALTER DEFAULT PRIVILEGES IN SCHEMA {schema} GRANT ALL ON TABLES TO PUBLIC
+    """)
+    before = postgres.rows(ATTACHED)
+    postgres.export([later])
+    assert postgres.rows("SELECT max(colour) FROM item") == [("red",)]
+    assert postgres.rows(ATTACHED) == before
+
+
+def test_a_foreign_key_from_another_schema_is_respected(postgres):
+    postgres.export([STORY])
+    postgres.run("""
+        CREATE SCHEMA "Other"; CREATE TABLE "Other"."My notes" ("Of" TEXT REFERENCES objects ON DELETE CASCADE);
+        INSERT INTO "Other"."My notes" VALUES ('a#p1')
+    """)
+    with pytest.raises(OonpError, match='"My notes" has a foreign key'):
+        postgres.export([rewritten(STORY, p1="p2")])

@@ -1,4 +1,6 @@
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -25,7 +27,7 @@ def test_a_released_database_is_migrated_whole(released, records):
         released.export([*records, identified()])
     for table, rows in before.items():
         assert released.run(f"SELECT {', '.join(rows[0])} FROM {table} LIMIT {len(rows)}") == rows
-    assert released.rows("SELECT version FROM oonp_export") == [(2,)]
+    assert released.rows("SELECT version FROM oonp_export") == [(3,)]
     assert released.rows("SELECT status, suspect FROM Theft WHERE id = 't0#t1'") == [("alleged", "Ed Stone")]
     assert released.rows("SELECT number, unit FROM properties WHERE number") == [(90, "USD")]
     assert released.rows("PRAGMA foreign_key_check") == []
@@ -46,11 +48,36 @@ def test_the_migration_takes_no_column_of_the_users(released):
     assert released.address.read_bytes() == before
 
 
-def test_a_database_that_appears_meanwhile_is_not_replaced(sqlite):
+def test_a_database_that_appears_meanwhile_gets_both_exports(sqlite):
     def records():
         yield STORY
-        sqlite.export([identified("other")])
+        sqlite.export([STORY | {"id": "other"}])
 
-    with pytest.raises(OonpError, match="created by another program"):
-        sqlite.export(records())
-    assert sqlite.rows("SELECT id FROM documents") == [("other",)]
+    sqlite.export(records())
+    assert sqlite.rows("SELECT id FROM documents ORDER BY id") == [("a",), ("other",)]
+
+
+@pytest.mark.parametrize("statements", ["BEGIN IMMEDIATE", "BEGIN; SELECT * FROM objects"], ids=["writer", "reader"])
+def test_an_export_waits_for_another_program(sqlite, monkeypatch, statements):
+    sqlite.export([STORY])
+    monkeypatch.setattr("spacy_oonp.export.databases.sqlite._SECONDS_PER_TRY", 0.001)
+    with closing(sqlite3.connect(sqlite.address, isolation_level=None)) as other:
+        other.executescript(statements)
+        monkeypatch.setattr("warnings.warn", lambda message, *_, **__: "waits" in message and other.rollback())
+        sqlite.export([STORY | {"id": "b"}])
+    assert sqlite.rows("SELECT count(*) FROM documents") == [(2,)]
+
+
+@pytest.mark.parametrize("size", [1, 600, 9000])
+def test_a_file_that_is_no_database_is_left_alone(sqlite, size):
+    sqlite.address.write_text("x" * size)
+    with pytest.raises(OonpError, match="is not an SQLite database"):
+        sqlite.export([STORY])
+    assert sqlite.address.read_text() == "x" * size
+
+
+def test_a_view_keeps_its_triggers(sqlite):
+    sqlite.export([STORY])
+    sqlite.run("CREATE TRIGGER mine INSTEAD OF DELETE ON item BEGIN SELECT 1; END")
+    sqlite.export([identified()])
+    assert sqlite.rows("SELECT name FROM sqlite_master WHERE type = 'trigger'") == [("mine",)]

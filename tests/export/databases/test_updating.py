@@ -1,36 +1,27 @@
 """Both databases give the same guarantees."""
 
-import copy
-import random
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from spacy_oonp import OonpError, OonpWarning, to_tables
-from spacy_oonp.export.tables import COLUMNS
-from tests.export.samples import STORY, identified, named
-
-
-def in_order(tables):
-    return {name: sorted(rows, key=lambda row: str([row[c] for c in list(row)[:3]])) for name, rows in tables.items()}
-
-
-def stored(db):
-    return in_order({name: db.run(f"SELECT {', '.join(columns)} FROM {name}") for name, columns in COLUMNS.items()})
+from spacy_oonp import OonpError, OonpWarning, Schema, to_tables
+from spacy_oonp.ontology.records.derived import MatchedRecord
+from tests.export.samples import SCHEMA, STORY, identified, in_order, named, shuffled
 
 
 def test_it_holds_the_tables_and_takes_the_same_export_again(db):
     records = [identified(), named("'); DROP TABLE objects; --\t\\N %s ?\r\n张😀", "x'%")]
     for _ in range(2):
         db.export(records)
-        assert stored(db) == in_order(to_tables(records))
+        assert db.stored() == in_order(to_tables(records))
 
 
 def test_other_documents_and_tables_stay(db):
     db.run("CREATE TABLE notes AS SELECT 'mine' AS note")
     db.export([named("x"), STORY | {"links": []}])
     db.export([STORY, named("y", "e")])
-    assert stored(db) == in_order(to_tables([named("x"), STORY, named("y", "e")]))
-    assert db.rows("SELECT * FROM notes, oonp_export") == [("mine", 2)]
+    assert db.stored() == in_order(to_tables([named("x"), STORY, named("y", "e")]))
+    assert db.rows("SELECT * FROM notes, oonp_export") == [("mine", 3)]
 
 
 def test_a_fault_undoes_everything(db, monkeypatch):
@@ -38,49 +29,49 @@ def test_a_fault_undoes_everything(db, monkeypatch):
     db.export([STORY])
     with pytest.raises(OonpError, match="record 3: text"):
         db.export([identified(), named("x"), {"id": "b"}])
-    assert stored(db) == in_order(to_tables([STORY]))
+    assert db.stored() == in_order(to_tables([STORY]))
 
 
 @pytest.mark.parametrize(
     ("later", "message"),
     [
         (named("Another text.", "a"), "another text under 1 of these ids, such as 'a'"),
-        ({"id": "a", "text": STORY["text"]}, "rows of objects: 3; .*rows of links: 2; .*document 'a'"),
+        ({"id": "a", "text": STORY["text"]}, "rows of objects: 3; .*rows of links: 2.*document 'a'"),
         (identified() | {"links": None}, "rows of links: 2;.*lack objects, links"),
         (identified() | {"objects": STORY["objects"]}, "values of properties.number: 1"),
         (identified(kb_id=None), "values of objects.kb_id: 1"),
+        (identified() | {"objects": [], "links": []}, "rows of objects: 3.*have no objects"),
     ],
-    ids=["text", "unparsed", "no links", "number", "no id"],
+    ids=["text", "unparsed", "no links", "number", "no id", "nothing found"],
 )
 def test_a_loss_that_looks_like_a_mistake_needs_the_flag(db, later, message):
     db.export([identified()])
     with pytest.raises(OonpError, match=f"{message}.*--replace"):
-        db.export([named("x"), later])
-    assert stored(db) == in_order(to_tables([identified()]))
+        db.export([identified("x"), later])
+    assert db.stored() == in_order(to_tables([identified()]))
     with pytest.warns(OonpWarning, match="deletes from"):
         db.export([later], replace=True)
-    assert stored(db) == in_order(to_tables([later]))
+    assert db.stored() == in_order(to_tables([later]))
 
 
 @pytest.mark.parametrize(
     ("later", "message"),
     [
         (identified() | {"links": STORY["links"][:1]}, "rows of links: 1"),
-        (identified() | {"mentions": [], "event_spans": [], "objects": [], "links": []}, "rows of objects: 3"),
         (identified(kb_id="Q2"), "rows of entities: 1"),
         (identified() | {"meta": None}, "values of documents.meta: 1"),
     ],
-    ids=["link", "nothing found", "other id", "meta"],
+    ids=["link", "other id", "meta"],
 )
 def test_a_newer_reading_replaces_the_rows_and_says_what_goes(db, later, message):
     db.export([identified()])
     with pytest.warns(OonpWarning, match=message):
         db.export([later])
-    assert stored(db) == in_order(to_tables([later]))
+    assert db.stored() == in_order(to_tables([later]))
 
 
 @pytest.mark.parametrize(
-    ("table", "later"), [("links", identified() | {"links": []}), ("entities", identified(kb_id="Q2"))]
+    ("table", "later"), [("links", identified() | {"links": STORY["links"][:1]}), ("entities", identified(kb_id="Q2"))]
 )
 def test_a_row_with_the_users_note_needs_the_flag_to_go(db, table, later):
     db.export([identified()])
@@ -93,31 +84,6 @@ def test_a_row_with_the_users_note_needs_the_flag_to_go(db, table, later):
         db.export([later])
 
 
-def test_a_row_that_the_user_added_is_not_deleted_silently(db):
-    db.export([STORY])
-    db.run("INSERT INTO links (id, document_id, type) VALUES ('mine', 'a', 'knows')")
-    with pytest.raises(OonpError, match="rows of links: 1"):
-        db.export([STORY])
-
-
-def shuffled(record, seed):
-    """The same facts under other ids and positions."""
-    record, rng = copy.deepcopy(record), random.Random(seed)
-    order = rng.sample(range(len(record["mentions"])), len(record["mentions"]))
-    old_ids = [obj["id"] for obj in record["objects"]]
-    ids = dict(zip(old_ids, rng.sample(old_ids, len(old_ids))))
-    record["mentions"] = [record["mentions"][i] for i in order]
-    for obj in record["objects"]:
-        obj |= {"id": ids[obj["id"]], "mentions": [order.index(i) for i in obj.get("mentions", ())]}
-        for prop in obj.get("properties", {}).values():
-            prop |= {"mention": order.index(prop["mention"])} if "mention" in prop else {}
-    for link in record["links"]:
-        link |= {end: ids[link[end]] for end in ("source", "target")}
-        link["evidence"] = [order.index(i) for i in link.get("evidence", ())]
-    rng.shuffle(record["links"])
-    return record
-
-
 def test_the_users_columns_stay_with_their_rows(db):
     copied = {"documents": "text", "objects": "label", "mentions": "text", "properties": "value", "links": "type"}
     copied |= {"entities": "label", "evidence": "document_id"}
@@ -127,7 +93,7 @@ def test_the_users_columns_stay_with_their_rows(db):
         db.run(f"UPDATE {table} SET note = {column}")
     for seed in range(4):
         db.export([record := shuffled(identified(), seed)])
-        assert stored(db) == in_order(to_tables([record]))
+        assert db.stored() == in_order(to_tables([record]))
     for table, column in copied.items():
         assert db.rows(f"SELECT count(*) FROM {table} WHERE note = {column}") == [(len(to_tables([record])[table]),)]
 
@@ -151,7 +117,7 @@ def test_entities_count_the_documents_of_every_export(db):
     ("sql", "message"),
     [
         ("CREATE TABLE Documents (x TEXT)", "'documents' that is not an export"),
-        ("CREATE TABLE oonp_export AS SELECT 3 AS version", "holds export version 3.*Upgrade"),
+        ("CREATE TABLE oonp_export AS SELECT 4 AS version", "holds export version 4.*Upgrade"),
         ("CREATE TABLE oonp_export AS SELECT 2 AS version", "its table 'documents' is gone"),
     ],
 )
@@ -160,3 +126,32 @@ def test_it_leaves_what_it_does_not_know(db, sql, message):
     with pytest.raises(OonpError, match=message):
         db.export([STORY])
     db.run("CREATE TABLE objects (x TEXT)")  # the name is still free
+
+
+def test_exports_at_the_same_time_take_turns(db):
+    if db.to == "postgres":
+        db.address += "%20-cdefault_transaction_isolation%3Dserializable"
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(db.export, ([identified(f"{id}{i}") for i in range(10)] for id in "abcd")))
+    assert db.rows("SELECT documents FROM entities") == [(40,)]
+
+
+def test_a_changed_currency_gives_the_new_values(db):
+    pytest.importorskip("babel")
+    for currency in ("USD", "CAD"):
+        db.export([STORY], schema=Schema.from_dict(SCHEMA | {"currency": currency}))
+        assert db.rows("SELECT value, value_unit FROM Item") == [(90, currency)]
+    with pytest.warns(OonpWarning) as caught:
+        db.export([STORY], schema=Schema.from_dict(SCHEMA | {"currency": None}))
+    assert "values of properties.unit: 1" in str(caught[-1].message)
+    assert db.rows("SELECT value, value_unit FROM Item") == [(90, None)]
+
+
+def test_a_match_that_the_new_table_no_longer_gives_is_emptied(db):
+    matched = identified(kb_id=None)
+    matched["objects"][1] |= {"kb_id": "P1", "kb_score": 0.9}
+    db.export([matched])
+    assert db.rows("SELECT kb_id, kb_score FROM Person UNION SELECT kb_id, kb_score FROM Event_roles") == [("P1", 0.9)]
+    with pytest.warns(OonpWarning, match="values of objects.kb_id: 1"):
+        db.export([MatchedRecord(identified(kb_id=None))])
+    assert db.stored() == in_order(to_tables([identified(kb_id=None)]))

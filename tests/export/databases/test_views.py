@@ -7,7 +7,7 @@ from tests.export.samples import SCHEMA, STORY, identified, named
 def test_a_class_has_typed_columns(db):
     db.export([identified("a"), identified("b")])
     assert db.run("SELECT * FROM Item WHERE document_id = 'a'") == [
-        {"id": "a#i1", "document_id": "a", "label": "bike", "score": None, "kb_id": None}
+        {"id": "a#i1", "document_id": "a", "label": "bike", "score": None, "kb_id": None, "kb_score": None}
         | {"value": 90, "value_text": "$90", "value_unit": "USD", "type": "vehicle"}
     ]
     assert db.rows("SELECT value_unit, sum(value) FROM Item WHERE value < 100 GROUP BY value_unit") == [("USD", 180)]
@@ -73,7 +73,7 @@ def test_any_names_stay_text_and_stay_apart(db):
     )
     for view in ['"a""; drop table objects; --"', "class_Links", "class_sqlite_x", "名" * 16, f"class_{'名' * 14}"]:
         [row] = db.rows(f"SELECT * FROM {view}")
-        assert row[5:] == tuple(values.values())
+        assert row[6:] == tuple(values.values())
 
 
 def test_views_and_columns_have_a_limit(sqlite, monkeypatch):
@@ -83,3 +83,12 @@ def test_views_and_columns_have_a_limit(sqlite, monkeypatch):
         sqlite.export([{"text": "x", "objects": objects}])
     assert ["The tables hold the rest" in str(warning.message) for warning in caught] == [True, True]
     assert sqlite.rows("SELECT count(*) FROM properties") == [(4,)]
+
+
+def test_a_view_that_the_user_redefined_is_left_alone(db):
+    db.export([STORY])
+    db.run("DROP VIEW Item")
+    db.run("CREATE VIEW Item AS SELECT 'mine' AS note")
+    with pytest.warns(OonpWarning, match="that view is called 'class_Item'"):
+        db.export([identified()])
+    assert db.rows("SELECT * FROM Item, (SELECT value FROM class_Item) AS ours") == [("mine", 90)]
