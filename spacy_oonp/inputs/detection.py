@@ -75,20 +75,22 @@ def detect_format(path: Path) -> str:
     return _BY_SUFFIX.get(suffix) or ("html" if _HTML.match(head) else "text")
 
 
-def starts_like_a_table(path: Path, text_column: str, encoding: str | None) -> bool:
-    """Whether one of a text file's first lines is a header that names a column of texts or ids, and another."""
+def header_names(path: Path, text_column: str, encoding: str | None) -> set[str]:
+    """The keys of a text file's column names, if one of its first lines is a header that names texts or ids."""
     if not path.is_file():
-        return False
+        return set()
     with open_text(path, encoding) as file:
         lines = file.read(4096).splitlines()[:10]
     for line in lines:
         names = [name_key(cell.strip('" ')) for cell in re.split("[,;\t|]", line[:1000])]
-        # A sentence can hold ", text," too, but its other parts are longer than the names of columns.
+        named = {name_key(text_column), "id"} & set(names)
+        # A sentence can hold ", text," too, but it has spaces after its commas, and parts that are too long for names.
         are_short = all(len(name.split()) <= 3 and not name.endswith(".") for name in names)
+        is_prose = len(named) < 2 and re.search("[,;|] ", line)
         is_markdown = line.startswith("|")
-        if sum(map(bool, names)) > 1 and are_short and not is_markdown and {name_key(text_column), "id"} & set(names):
-            return True
-    return False
+        if named and sum(map(bool, names)) > 1 and are_short and not is_prose and not is_markdown:
+            return set(names)
+    return set()
 
 
 def _zipped_format(path: Path) -> str:

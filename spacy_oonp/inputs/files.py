@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from ..errors import OonpWarning, RecordError
 from ..ontology.records import Record
-from .detection import TABLE_FORMATS, detect_format, starts_like_a_table
+from ..text.keys import name_key
+from .detection import TABLE_FORMATS, detect_format, header_names
 from .documents.docx import read_docx
 from .documents.html import read_html
 from .documents.pdf import read_pdf
@@ -28,7 +29,7 @@ class ReadOptions(NamedTuple):
 
 def read_file(file: Path, name: str, options: ReadOptions, *, id_prefix: str = "") -> Iterator[InputRecord | Failure]:
     """`name` is the id of a file that is one document. `id_prefix` goes before the number of one of many."""
-    format = options.format or detect_format(file)
+    format = format_of(file, options)
     if not id_prefix:  # in a folder, the options may be meant for other files
         check_options(file, format, options)
     if format == "jsonl":
@@ -40,11 +41,22 @@ def read_file(file: Path, name: str, options: ReadOptions, *, id_prefix: str = "
     elif format in TABLE_FORMATS:
         yield from _read_rows(file, format, options, id_prefix)
     else:
-        if format == "text" and not options.format and starts_like_a_table(file, options.text_column, options.encoding):
-            message = f"{file} starts like a table, and is read as one text. If it is a table, pass --from csv."
-            warnings.warn(message, OonpWarning, stacklevel=1)
+        if format == "text" and not options.format and header_names(file, options.text_column, options.encoding):
+            found = f"{file} starts like a table, and is read as one text"
+            warnings.warn(f"{found}. If it is a table, pass --from csv and --text-column.", OonpWarning, stacklevel=1)
         data = {"id": name} | _read_whole(file, format, options.encoding)
         yield InputRecord(str(file), Record.from_dict(data, str(file)))
+
+
+def format_of(file: Path, options: ReadOptions) -> str:
+    """Excel saves a table as "Unicode Text" or "Text" with the suffix .txt, so a header makes such a file a table."""
+    if options.format:
+        return options.format
+    format = detect_format(file)
+    if format != "text" or file.suffix.lower() == ".md":
+        return format
+    is_table = name_key(options.text_column) in header_names(file, options.text_column, options.encoding)
+    return "csv" if is_table else "text"
 
 
 def check_options(file: Path, format: str, options: ReadOptions) -> None:

@@ -10,8 +10,8 @@ from ..ontology.records import Record
 from ..ontology.records.files import read_lines
 from ..outputs import kinds
 from ..text.files import check_encoding
-from .detection import SUFFIXES, detect_format, format_name, has_known_suffix
-from .files import ReadOptions, read_file
+from .detection import SUFFIXES, format_name, has_known_suffix
+from .files import ReadOptions, format_of, read_file
 from .items import Failure, InputRecord
 from .streams import read_stream
 
@@ -69,7 +69,7 @@ class Inputs:
         return None if None in counts else sum(filter(None, counts))
 
     def _count(self, file: Path) -> int | None:
-        format = self._options.format or detect_format(file)
+        format = format_of(file, self._options)
         if format == "jsonl":
             return sum(1 for _ in read_lines(file))
         return 1 if format in ("text", "pdf", "docx", "html") else None

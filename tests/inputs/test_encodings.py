@@ -7,6 +7,7 @@ from spacy_oonp import Schema
 from spacy_oonp.errors import OonpError, OonpWarning, RecordError
 from spacy_oonp.inputs import Failure, Inputs, read_documents
 from spacy_oonp.text.files import read_text
+from tests.inputs.samples import FILES
 
 pytestmark = pytest.mark.filterwarnings("ignore:Text that is not UTF-8")
 
@@ -81,3 +82,10 @@ def test_a_pipe_is_read():
     os.close(sink)
     assert read_text(Path("/dev/fd", str(source))) == WESTERN
     os.close(source)
+
+
+@pytest.mark.parametrize("name", ["cp1252.csv", "utf16.csv", "unicode_text.txt", "gbk.csv"])
+def test_the_tables_that_excel_saves_are_read(name):
+    last = "王五盗窃电动车。" if name == "gbk.csv" else "Müller paid €50 – in cash."
+    first, *_, final = (record.text for record in read_documents(FILES / name))
+    assert final == last and first.startswith(("José Núñez stole a bike worth £300", "被告人张三"))

@@ -1,4 +1,6 @@
 import datetime
+import subprocess
+import sys
 import zipfile
 from decimal import Decimal
 
@@ -6,7 +8,9 @@ import pytest
 
 from spacy_oonp.errors import RecordError
 from spacy_oonp.inputs import Failure, Inputs, read_documents
-from spacy_oonp.inputs.tables import read_table, shared_strings
+from spacy_oonp.inputs.tables import read_table
+from spacy_oonp.inputs.tables.xlsx import shared_strings
+from tests.inputs.samples import FILES
 
 CLEAN = 'id,court,text\n007,Leeds,"Ann said ""no"", and left;\nBo stayed."\n8,,张三走了。\n'
 RECORDS = [
@@ -170,3 +174,51 @@ def test_a_workbook_as_excel_saves_it(tmp_path):
 def test_an_option_that_cannot_apply_is_refused(tmp_path, name, options):
     with pytest.raises(RecordError, match=r"has no (columns|sheets)"):
         read(tmp_path / name, '{"text": "Ann"}', **options)
+
+
+def test_quotes_that_happen_to_pair_do_not_join_the_rows_of_a_tsv_file(tmp_path):
+    texts = ['"I did not take it, he said.', "Ann took a lamp.", 'The screen is 24"', "Bo took a bike."]
+    assert [record["text"] for record in read(FILES / "tsv_quotes.tsv")] == texts
+    assert read(tmp_path / "a.tsv", 'id\ttext\n1\t"One.\n\tTwo."\n') == [{"id": "1", "text": "One.\n\tTwo."}]
+
+
+def test_a_row_of_tags_is_no_document(tmp_path):
+    content = "id,text\n#event +id,#description\n#a,#b\n"
+    assert read(tmp_path / "a.csv", content) == [{"id": "#a", "text": "#b"}]
+
+
+def test_a_cell_without_a_value_fails_with_its_cause():
+    pytest.importorskip("xlfmt")
+    first, formula, last = Inputs(FILES / "formula_rows.xlsx")
+    assert (first.record.id, last.record.id) == ("1", "3")
+    assert "row 3: the column 'text' holds a formula that was saved without its result" in formula.message
+    *good, error = Inputs(FILES / "formats.xlsx")
+    assert [(item.record.id, item.record.meta["item.fee"]) for item in good] == [
+        ("00017", 1200.5),
+        ("00018", 20),
+        ("19", None),
+    ]
+    assert "the column 'text' holds the error #REF!" in error.message
+
+
+def test_raised_and_struck_text_in_a_workbook(tmp_path):
+    openpyxl, rich = pytest.importorskip("openpyxl"), pytest.importorskip("openpyxl.cell.rich_text")
+    struck, raised = rich.InlineFont(strike=True), rich.InlineFont(vertAlign="superscript")
+    book = openpyxl.Workbook()
+    for text in ("text", rich.CellRichText(rich.TextBlock(struck, "$5"), "$300", rich.TextBlock(raised, "1")), "Old"):
+        book.active.append([text])
+    book.active["A3"].font = openpyxl.styles.Font(strike=True)
+    book.save(tmp_path / "a.xlsx")
+    kept, failure = Inputs(tmp_path / "a.xlsx")
+    assert kept.record.text == "$300 [1]" and "struck-out text" in failure.message
+
+
+def test_nanoseconds_need_no_pandas(tmp_path):
+    arrow, parquet = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+    nested = arrow.array([{"at": [1001]}], arrow.struct([("at", arrow.list_(arrow.timestamp("ns")))]))
+    parquet.write_table(parquet.read_table(FILES / "ns.parquet").append_column("log", nested), tmp_path / "a.parquet")
+    program = (
+        "import sys, spacy_oonp; sys.modules['pandas'] = None; print(next(spacy_oonp.read_documents(sys.argv[1])).meta)"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", program, tmp_path / "a.parquet"], text=True)
+    assert printed.strip() == str({"date": "2020-01-02T03:04:05.123456", "log": {"at": ["1970-01-01T00:00:00.000001"]}})

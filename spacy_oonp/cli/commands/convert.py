@@ -7,6 +7,8 @@ import typer
 
 from ...errors import OonpError
 from ...outputs import check_outputs, kinds, write_text
+from ...text.files import check_encoding
+from ..options import Encoding
 from ..printing import one_line
 
 if TYPE_CHECKING:
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 
 FORMATS = ("brat", "labelstudio", "doccano", "prodigy", "inception", "docred", "babi", "table", "muc")
 EXAMPLES = 3
+_TEXT_FORMATS = ("table", "brat", "babi")
 _OWN_OPTIONS = {
     "final_only": "babi",
     "text_field": "labelstudio",
@@ -59,16 +62,19 @@ def convert(
     as_property_of: Annotated[
         list[str] | None, typer.Option(metavar="LABEL", help="A relation whose source is a property of its target.")
     ] = None,
-    schema: Annotated[Path | None, typer.Option(help="Give classes, properties and links as this has them.")] = None,
+    schema: Annotated[Path | None, typer.Option(help="A schema, whose classes, properties and links are used.")] = None,
     texts: Annotated[Path | None, typer.Option(help="For table: the texts, as `oonp parse` reads them.")] = None,
     id_column: Annotated[str | None, _column("names the document", "id")] = None,
     text_column: Annotated[str | None, _column("holds its text", "text")] = None,
     type_column: Annotated[str | None, _column("holds the event's class", "type")] = None,
-    separator: Annotated[str | None, typer.Option(help="For table: what parts several values in a cell.")] = None,
+    separator: Annotated[
+        str | None, typer.Option(help="For table: the mark between several values in one cell.")
+    ] = None,
     ignore: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="For table: a column that is no role.")
     ] = None,
     sheet: Annotated[str | None, typer.Option(metavar="NAME", help="For table: the sheet of an xlsx file.")] = None,
+    encoding: Encoding = None,
 ) -> None:
     """Convert an annotation export or a table of events to records, and say what was read, repaired and dropped."""
     from ...convert.annotations.conversion import convert_export
@@ -85,6 +91,10 @@ def convert(
     for name in own:
         if _OWN_OPTIONS[name] != format:
             raise OonpError(f"{_flag(name)} applies to {_OWN_OPTIONS[name]}, not to {format}. Remove it.")
+    if encoding:
+        if format not in _TEXT_FORMATS:
+            raise OonpError(f"--encoding does not apply to {format}, which is always UTF-8. Remove it.")
+        own["encoding"] = check_encoding(encoding)
     meanings: dict[str, Any] = {
         "same_as": same_as,
         "no_relation": no_relation,
@@ -116,10 +126,11 @@ def convert(
         if not any(record.objects for record in records) and _has_objects(output):
             raise OonpError(f"No document has a span, so {output} is left as it was. Check the export and --from.")
     # Drafting can fail, so it comes before anything is written.
-    drafted = schema_output and (declared or (babi_schema(input) if format == "babi" else draft_schema(records)))
+    if schema_output and not declared:
+        declared = babi_schema(input, encoding) if format == "babi" else draft_schema(records)
     write_records(output, records, keep_old=True)
-    if schema_output and drafted:
-        write_text(schema_output, drafted.to_yaml(), kinds.SCHEMA)
+    if schema_output and declared:
+        write_text(schema_output, declared.to_yaml(), kinds.SCHEMA)
     typer.echo(f"Wrote {output}: {_listed(_count(records, are_rows=format in ('table', 'muc')))}.")
 
 
@@ -135,8 +146,11 @@ def _convert_events(
     if texts:
         from ...inputs import read_documents
 
-        found = read_documents(texts)
-    documents = read_muc(path, report) if format == "muc" else read_spreadsheet(path, Columns(**columns), found, report)
+        found = read_documents(texts, encoding=columns.get("encoding"))
+    if format == "muc":
+        documents = read_muc(path, report)
+    else:
+        documents = read_spreadsheet(path, Columns(**columns), found, report, schema)
     return assemble(documents, schema, report), report
 
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from ...errors import RecordError
 from ...ontology.records import Record
-from ...ontology.records.files import read_lines
 from ...ontology.records.weak import weaken
 from ...ontology.schema import Schema
+from ...text.files import read_text
 from .simulator import Simulator
 
 _WORLDS = {1: "people", 2: "items", 3: "items", 4: "directions", 5: "items", 11: "people", 12: "people", 13: "people"}
@@ -18,7 +18,7 @@ _LINE = re.compile(r"(?P<number>\d{1,9})\s+(?:(?P<question>[^?]+\?)\s*(?P<answer
 _OFFICIAL_NAME = re.compile(r"(qa\d+)_(?:.*_)?(train|valid|test)", re.IGNORECASE)
 
 
-def read_babi(path: Path, *, final_only: bool = False) -> list[Record]:
+def read_babi(path: Path, *, final_only: bool = False, encoding: str | None = None) -> list[Record]:
     """One record for each story in a file, or in a folder's .txt files.
 
     `meta.task` is inferred from the file's sentences and questions. With `final_only`, the records are weak and have
@@ -28,7 +28,7 @@ def read_babi(path: Path, *, final_only: bool = False) -> list[Record]:
     files = _files(Path(path))
     names = [_short_name(file) for file in files]
     for file, name in zip(files, names if len(set(names)) == len(names) else [file.name for file in files]):
-        stories = _read_stories(file)
+        stories = _read_stories(file, encoding)
         task = max(task for story in stories for task in story.tasks)
         for number, story in enumerate(stories, 1):
             meta = {"task": task} if final_only else {"task": task, "questions": story.questions}
@@ -37,9 +37,10 @@ def read_babi(path: Path, *, final_only: bool = False) -> list[Record]:
     return records
 
 
-def babi_schema(path: Path) -> Schema:
+def babi_schema(path: Path, encoding: str | None = None) -> Schema:
     """The schema of a file's task, or one that covers all the tasks in a folder."""
-    worlds = {_WORLDS[task] for file in _files(Path(path)) for story in _read_stories(file) for task in story.tasks}
+    stories = (story for file in _files(Path(path)) for story in _read_stories(file, encoding))
+    worlds = {_WORLDS[task] for story in stories for task in story.tasks}
     merged: dict[str, Any] = {"objects": {}, "links": {}, "rules": []}
     for world in ("items", "people", "directions"):
         if world in worlds:
@@ -70,10 +71,16 @@ def _short_name(file: Path) -> str:
     return "-".join(match.groups()).lower() if match else file.stem
 
 
-def _read_stories(file: Path) -> list[Simulator]:
+def _read_stories(file: Path, encoding: str | None) -> list[Simulator]:
     stories: list[Simulator] = []
     previous = 0
-    for position, line in read_lines(file):
+    try:
+        lines = read_text(file, encoding).split("\n")
+    except OSError as error:
+        raise RecordError(f"{file}: cannot open the file ({error.strerror}). Check the path.") from None
+    for position, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
         try:
             if not (match := _LINE.fullmatch(line.strip())):
                 raise ValueError(f"found {reprlib.repr(line.strip())}. Write a number, a space and a sentence.")

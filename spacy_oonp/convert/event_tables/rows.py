@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-Filler = list[str]  # a value, and then its aliases
+Filler = list[str]  # a value and then its aliases, or nothing for a placeholder among several values
 
 
 def type_name(written: str) -> str:
-    """A full stop after a type makes no other type of it."""
+    """A type is the same with or without a full stop after it."""
     return written.rstrip(".。") or written
 
 

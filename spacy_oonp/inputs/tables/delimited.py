@@ -67,20 +67,32 @@ def _split(path: Path, lines: Iterator[str], dialect: dict[str, Any], first_line
         taken.append(put_back.popleft() if put_back else next(lines, ""))
         return taken[-1]
 
+    separator, width = dialect["delimiter"], 0
     while True:
         where = f"{path}, line {first_line}"
         try:
             cells = next(csv.reader(iter(next_line, ""), strict=True, **dialect))
+            quotes_are_text = separator == "\t" and _are_whole_rows(taken, width)
         except StopIteration:
             return
         except csv.Error as error:
-            if dialect["delimiter"] not in ("\t", _NO_SEPARATOR):
+            if separator not in ("\t", _NO_SEPARATOR):
                 # After a stray quote nobody can tell where the next row starts.
                 raise RecordError(f"{where}: this row cannot be split into cells ({error}), {_STRAY_QUOTE}") from None
-            # Many TSV files and lists of texts quote nothing: a row is a line, and its quotes are text.
-            cells = taken[0].rstrip("\n").split(dialect["delimiter"])
+            quotes_are_text = True
+        if quotes_are_text:
+            # Many TSV files and lists of texts quote nothing, so that each line is one row.
+            cells = taken[0].rstrip("\n").split(separator)
             put_back.extendleft(reversed(taken[1:]))
             del taken[1:]
+        width = width or len(cells)
         first_line += len(taken)
         taken.clear()
         yield where, cells
+
+
+def _are_whole_rows(lines: list[str], width: int) -> bool:
+    """Whether most of the lines between two quotes have a tab for each column. Then the quotes only happen to pair."""
+    filled = [line for line in lines if line.strip()]
+    whole = sum(line.count("\t") == width - 1 and not line.startswith("\t") for line in filled)
+    return len(filled) > 1 and whole > len(filled) / 2

@@ -25,5 +25,30 @@ def read_parquet(path: Path, wanted: Wanted) -> Iterator[Row]:
 
 
 def _rows(file: Any) -> Iterator[Cells]:
+    arrow = import_extra("pyarrow", extra="parquet")
+    types = [_in_microseconds(type, arrow) for type in file.schema_arrow.types]
     for batch in file.iter_batches(_BATCH_ROWS, use_threads=False):
-        yield from zip(*(column.to_pylist() for column in batch.columns))
+        columns = (
+            column if column.type == type else column.cast(type, safe=False)
+            for column, type in zip(batch.columns, types)
+        )
+        yield from zip(*(column.to_pylist() for column in columns))
+
+
+def _in_microseconds(type: Any, arrow: Any) -> Any:
+    """Python's times have no nanoseconds, so pyarrow would need pandas for them."""
+
+    def changed(field: Any) -> Any:
+        return field.with_type(_in_microseconds(field.type, arrow))
+
+    if getattr(type, "unit", None) == "ns":
+        if arrow.types.is_timestamp(type):
+            return arrow.timestamp("us", type.tz)
+        return arrow.duration("us") if arrow.types.is_duration(type) else arrow.time64("us")
+    if "[ns" not in str(type):
+        return type
+    if arrow.types.is_struct(type):
+        return arrow.struct(map(changed, type))
+    if arrow.types.is_map(type):
+        return arrow.map_(changed(type.key_field), changed(type.item_field))
+    return arrow.large_list(changed(type.value_field)) if hasattr(type, "value_field") else type

@@ -23,6 +23,8 @@ def row_to_record(row: Row, *, text_column: str, id_column: str, default_id: str
 
 def _as_text(row: Row, column: str) -> str:
     value = row.cells[column]
+    if column in row.reasons:
+        raise RecordError(f"{row.where}: the column {column!r} holds {row.reasons[column].what}.")
     if value is None:
         raise RecordError(f"{row.where}: the column {column!r} is empty. Fill it in, or remove the row.")
     if isinstance(value, list | dict):

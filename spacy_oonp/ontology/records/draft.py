@@ -14,8 +14,8 @@ from ..schema.specs import MAX_ENTRIES, MAX_NAME_LENGTH, MAX_NAMES
 from .record import ObjectRecord, Property, Record
 
 MAX_CATEGORIES = 30  # values
-FEW = 3  # so many values can be a category even if they do not repeat
-MISSING_SHARE = 0.1  # a text may have this share of values that are not in their texts, however few they are
+FEW = 3  # up to this many values can be a category, even if they do not repeat
+MISSING_SHARE = 0.1  # a property is text if no more than this share of its values are missing from the documents
 
 _search = lru_cache(maxsize=1)(TextSearch)  # a record's text, once for all its values
 
@@ -52,7 +52,7 @@ class _PropertyUse:
 
     @property
     def is_text(self) -> bool:
-        """A table may have a text that is often not found. A category there has few values, which repeat."""
+        """In weak records, even a text's values may be missing from the documents. A category has few, which repeat."""
         if self.points_at_mention or not self.outside_text:
             return True
         is_few = len(self.values.to_list()) <= min(MAX_CATEGORIES, max(self.count // 2, FEW))
@@ -186,7 +186,8 @@ def _class_spec(name: str, use: _ClassUse) -> dict[str, Any]:
         )
     labels = use.labels.to_list()
     copied = [prop for prop in use.properties.values() if prop.is_text and prop.values.to_list()]
-    # Weak objects show their class only by their values: the first names the object, and an event has none.
+    # A weak object has no mentions. Its name, or else its first text, stands for them, and an event has no text.
+    copied.sort(key=lambda prop: not prop.is_name)
     is_event = bool(use.event_in) or not (labels or copied)
     if is_event:
         labels = [label for label in labels if name_key(label) != name_key(name)]

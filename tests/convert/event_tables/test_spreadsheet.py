@@ -8,6 +8,7 @@ import pytest
 from spacy_oonp import Schema, read_records
 from tests.components.samples import oonp
 from tests.corpora import ROOT
+from tests.inputs.samples import FILES
 
 LOANS = ROOT / "assets" / "examples" / "loans.csv"
 SCHEMA = """
@@ -64,7 +65,12 @@ def saved_as(delimiter, encoding, ending):
 
 @pytest.mark.parametrize(
     ("name", "way"),
-    [("t.csv", (";", "utf-8-sig", "\r\n")), ("t.tsv", ("\t", "utf-8", "\r\n")), ("t.csv", (",", "utf-8", "\n\n"))],
+    [
+        ("t.csv", (";", "utf-8-sig", "\r\n")),
+        ("t.tsv", ("\t", "utf-8", "\r\n")),
+        ("t.csv", (",", "utf-8", "\n\n")),
+        ("t.txt", ("\t", "utf-16", "\r\n")),
+    ],
 )
 def test_it_does_not_matter_how_the_table_was_saved(tmp_path, name, way):
     assert convert(tmp_path, saved_as(*way), name=name)[1] == convert(tmp_path, LOANS.read_bytes())[1]
@@ -133,3 +139,89 @@ def test_check_counts_each_columns_values(tmp_path):
 def test_a_type_is_the_same_in_another_case_or_with_a_full_stop(tmp_path):
     _, records = convert(tmp_path, "text,type,who\nAnn.,Loan,Ann\nBo.,Loan.,Bo\nCy.,LOAN,Cy\n")
     assert [record.objects[0].type for record in records] == ["Loan"] * 3
+
+
+def test_cells_of_a_workbook_are_read_as_shown(tmp_path):
+    pytest.importorskip("xlfmt")
+    output, records = convert(tmp_path, (FILES / "formats.xlsx").read_bytes(), name="t.xlsx")
+    assert [record.id for record in records] == ["00017", "00018", "19"]
+    assert facts(records[0]) == [("item", ("drill", "$1,200.50", "5%", "5 March 2020"), "Loan")]
+    assert facts(records[2]) == [("item", ("tent", None, None, None), "Loan")]
+    assert "only hold a place, read as empty (2)" in output and "rows without a text (1)" in output
+
+
+def test_a_merged_cell_stands_in_each_of_its_rows(tmp_path):
+    openpyxl = pytest.importorskip("openpyxl")
+    _, (record,) = convert(tmp_path, (FILES / "merged_role.xlsx").read_bytes(), "--strict", name="t.xlsx")
+    assert [source for link, source, _ in facts(record) if link == "lender"] == [("Ed",), ("Ed",)]
+    book = openpyxl.load_workbook(tmp_path / "t.xlsx")
+    book.active.unmerge_cells("E2:E3")
+    book.active.merge_cells("D3:E3")
+    book.save(tmp_path / "t.xlsx")
+    assert "merged cell on its left" in convert(tmp_path, None, "--strict", name="t.xlsx", code=1)[0]
+
+
+def test_a_formula_without_a_result_is_a_loss(tmp_path):
+    pytest.importorskip("openpyxl")
+    output, _ = convert(tmp_path, (FILES / "formula_rows.xlsx").read_bytes(), "--strict", name="t.xlsx", code=1)
+    assert "saved without its result" in output
+
+
+@pytest.mark.parametrize(
+    "empty", ["-", "—", "?", "N/A", "n.a.", "#N/A", "#DIV/0!", "unknown", "(None)", "NULL", "不详"]
+)
+def test_a_placeholder_is_empty_and_counted(tmp_path, empty):
+    rows = f"An unknown man took a saw - a big one.,Loan,{empty},saw,{empty}\nClosed.,{empty},,,\n"
+    output, records = convert(tmp_path, "text,type,who,item,item.fee\n" + rows, "--strict")
+    assert (facts(records[0]), records[1].objects) == ([("item", ("saw", None), "Loan")], [])
+    assert "only hold a place, read as empty (3)" in output
+
+
+def test_a_name_in_the_text_or_a_declared_value_is_no_placeholder(tmp_path):
+    (tmp_path / "s.yml").write_text(SCHEMA.replace("gift", "unknown"))
+    table = "text,kind,giver,given\nNan gave it.,unknown,Nan,unknown\n"
+    _, (record,) = convert(tmp_path, table, "--schema", tmp_path / "s.yml")
+    assert facts(record) == [("giver", ("unknown",), ("Nan",))]
+
+
+def test_a_row_of_tags_is_left_out(tmp_path):
+    output, (record,) = convert(tmp_path, "id,text,who\n#event+id,#description,#actor+name\nk1,Ann left.,Ann\n")
+    assert record.id == "k1" and "rows of tags under the header (1)" in output
+
+
+def test_a_list_in_a_cell_is_split_unless_the_text_has_it_whole(tmp_path):
+    table = "text,item,item.fee\nA rake for $5 and a hoe.,rake; hoe,$5; -\nShe read Steins;Gate.,Steins;Gate,\n"
+    _, records = convert(tmp_path, table, "--strict")
+    assert [source for record in records for _, source, _ in facts(record)] == [
+        ("rake", "$5"),
+        ("hoe", None),
+        ("Steins;Gate", None),
+    ]
+
+
+def test_a_role_fills_the_property_that_its_own_mentions_give(tmp_path):
+    born = "born: {type: text, from: [DATE]}"
+    for properties, code in ((f"{born}, called: {{type: text}}", 0), (born, 1)):
+        (tmp_path / "s.yml").write_text(SCHEMA.replace("called: {type: text}", properties))
+        output, records = convert(tmp_path, "text,giver\nAnn gave.,Ann\n", "--schema", tmp_path / "s.yml", code=code)
+        assert (
+            "has a property for the cell's value" in output
+            if code
+            else list(records[0].objects[1].properties) == ["called"]
+        )
+
+
+def test_rows_with_one_text_are_said_to_be_one_document(tmp_path):
+    output, (record,) = convert(tmp_path, "text,who\n" + "".join(f"No injury,v{row}\n" for row in range(2000)))
+    assert len(record.links) == 2000 and "2,000 rows have 'No injury'" in output
+
+
+def test_a_wide_table_is_converted(tmp_path):
+    rows = [["text", *(f"c{column}" for column in range(300))], ["T", *(f"v{column}" for column in range(300))]]
+    _, (record,) = convert(tmp_path, "\n".join(map(",".join, rows)))
+    assert facts(record) == [(f"c{column}", (f"v{column}",), "Event") for column in range(300)]
+
+
+def test_an_encoding_can_be_named(tmp_path):
+    _, (record,) = convert(tmp_path, "text,who\nPaweł left.,Paweł\n".encode("cp1250"), "--encoding", "cp1250")
+    assert facts(record) == [("who", ("Paweł",), "Event")]

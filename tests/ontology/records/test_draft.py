@@ -102,3 +102,12 @@ def test_more_names_than_a_schema_holds_get_a_cause_and_a_remedy(key):
 
     with pytest.raises(SchemaError, match=rf"have 1,001 {key}, such as 'n0'.* holds 1,000\. .*(Label|Name) each"):
         draft_schema(map(record, range(1001)))
+
+
+def test_the_name_of_a_weak_object_stands_for_its_mentions_in_any_order():
+    person = {"id": "a", "type": "Person", "properties": {"born": {"value": "1970"}, "name": {"value": "Ann"}}}
+    schema = draft_schema([Record.from_dict({"text": "Ann was born in 1970.", "objects": [person]})])
+    assert {name: spec.labels for name, spec in schema.objects["Person"].properties.items()} == {
+        "born": ["Person.born"],
+        "name": [],
+    }

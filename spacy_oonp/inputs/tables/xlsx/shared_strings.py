@@ -1,9 +1,11 @@
-"""A workbook keeps the texts of all its cells in one list. openpyxl holds it in memory, and this on disk."""
+"""A workbook keeps the texts of all its cells in one list. openpyxl would hold it in memory, so it is kept on disk."""
 
 import sqlite3
 from collections.abc import Iterator
 from typing import IO, Any
-from xml.etree.ElementTree import iterparse
+from xml.etree.ElementTree import Element, iterparse
+
+from ...documents.marks import lowered, raised, spell_out
 
 _CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"
 
@@ -33,6 +35,20 @@ def _texts(file: IO[bytes]) -> Iterator[str]:
     _, root = next(events)
     for event, element in events:
         if event == "end" and element.tag.endswith("}si"):
-            # A text is plain, or in runs of one style each. Its other children are guides to pronunciation.
-            yield "".join(part.text or "" for part in element.findall("{*}t") + element.findall("{*}r/{*}t"))
+            yield styled_text(element)
             root.clear()
+
+
+def styled_text(element: Element) -> str:
+    """A text is plain, or in runs of one style each. Its other children are guides to pronunciation."""
+    text = element.findtext("{*}t", "")
+    for run in element.iterfind("{*}r"):
+        part, strike = run.findtext("{*}t", ""), run.find("{*}rPr/{*}strike")
+        if strike is not None and strike.get("val") not in ("0", "false"):
+            continue
+        if run.find("{*}rPr/{*}vertAlign[@val='superscript']") is not None:
+            part = raised(part)
+        elif run.find("{*}rPr/{*}vertAlign[@val='subscript']") is not None:
+            part = lowered(part)
+        text += part
+    return spell_out(text) if element.find("{*}r") is not None else text
