@@ -135,6 +135,8 @@ def measure(row: Row, seed: int, folder: Path) -> dict[str, float]:
         options = ["--given", row.given, "--output", folder / "scores.json", "--predictions", predicted]
         oonp("evaluate", folder / "model-best", test, *options, *["--overlap"] * row.overlap, log=folder / "log.txt")
         scores = json.loads((folder / "scores.json").read_text("utf-8")) | cost
+        on_dev = json.loads((folder / "model-best" / "meta.json").read_text("utf-8")).get("performance", {})
+        scores |= {f"dev_{name}": 100 * on_dev.get(f"oonp_{name}", 0) for name in ("link_f1", "fact_f1")}
         if "questions" in row.columns:
             scores["questions"] = score_questions(read_records(test), read_records(predicted))["accuracy"]
         if "template_f1" in row.columns:

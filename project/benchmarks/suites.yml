@@ -20,9 +20,10 @@ pretrained:
   given: ""
   seeds: [0, 1]
   options: --encoder distilbert/distilroberta-base --freeze-encoder
-  columns: [order_acc, link_f1, fact_f1, ont_acc, ont_acc_95]
+  columns: [order_acc, link_f1, fact_f1, ont_acc, ont_acc_95, gigabytes]
   rows:
     encoder: {}
+    encoder-12-layers: {options: --encoder FacebookAI/roberta-base --freeze-encoder, seeds: [0]}
     encoder-3-layers: {options: --encoder distilbert/distilroberta-base --freeze-encoder --encoder-layers 3}
     encoder-40-records: {records: 40}
     vectors: {options: --vectors en_core_web_lg}
@@ -34,6 +35,16 @@ pretrained:
       seeds: [0]
       options: --encoder google-bert/bert-base-chinese --freeze-encoder
     theft-zh-raw: {<<: *chinese, given: ""}
+
+# Which encoder to take, and whether to tune it. The scores on dev are those that chose the checkpoint.
+encoders:
+  corpus: "{data}/scierc"
+  given: ""
+  columns: [dev_link_f1, dev_fact_f1, link_f1, fact_f1, gigabytes]
+  rows:
+    frozen: {options: --encoder distilbert/distilroberta-base --freeze-encoder}
+    frozen-12-layers: {options: --encoder FacebookAI/roberta-base --freeze-encoder}
+    tuned: {options: --encoder distilbert/distilroberta-base --tune-layers 3}
 
 muc4:
   corpus: "{data}/muc4"

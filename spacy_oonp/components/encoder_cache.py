@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import TrainingError
-from ..neural.frozen_encoder import Text
+from ..neural.encoder.windows import Pieces
 
 _REMEDY = "Free some space, or name another folder with --encoder-cache."
 
@@ -23,9 +23,18 @@ class EncoderCache:
         with self._writing():
             self.folder.mkdir(parents=True, exist_ok=True)
 
-    def path(self, text: Text) -> Path:
-        digest = hashlib.sha256(text.text.encode(errors="surrogatepass") + text.starts.tobytes())
+    def path(self, text: Pieces) -> Path:
+        """It goes by the word pieces, so a tokenizer with other settings never finds stale vectors."""
+        digest = hashlib.sha256(repr(text.windows).encode() + text.rows.tobytes() + text.starts.tobytes())
         return self.folder / f"{digest.hexdigest()[:32]}.npy"
+
+    def has(self, text: Pieces) -> bool:
+        """A file that was cut short does not count."""
+        try:
+            np.load(self.path(text), mmap_mode="r")
+        except (OSError, ValueError, EOFError):
+            return False
+        return True
 
     def require_space(self, size: int) -> None:
         if size > (free := shutil.disk_usage(self.folder).free):
@@ -33,7 +42,7 @@ class EncoderCache:
                 f"{self.folder}: the encoded texts need {size / 1e6:,.0f} MB, and {free / 1e6:,.0f} are free. {_REMEDY}"
             )
 
-    def write(self, text: Text, vectors: np.ndarray) -> None:
+    def write(self, text: Pieces, vectors: np.ndarray) -> None:
         path = self.path(text)
         partial = path.with_suffix(f".{os.getpid()}.npy")
         with self._writing():

@@ -97,8 +97,8 @@ def make_span_finder(
     )
 
 
-@Language.factory("oonp_encoder", default_config={"model_name": None, "layers": None})
-def make_encoder(nlp: Language, name: str, model_name: str | None, layers: int | None) -> Pipe:
-    from .encoder import FrozenEncoder
+@Language.factory("oonp_encoder", default_config={"model_name": None, "layers": None, "tune_layers": 0})
+def make_encoder(nlp: Language, name: str, model_name: str | None, layers: int | None, tune_layers: int) -> Pipe:
+    from .encoder import Encoder
 
-    return FrozenEncoder(nlp.vocab, name, model_name=model_name, layers=layers)
+    return Encoder(nlp.vocab, name, model_name=model_name, layers=layers, tune_layers=tune_layers)

@@ -21,8 +21,6 @@ from .. import storage
 from ..configs import component_defaults
 from ..errors import ModelError, OonpWarning, RuleError
 from ..evaluation.calibration import rescore
-from ..legacy.format1 import upgrade_curves
-from ..models.fine_tuning import note_pretrained
 from ..models.pretrained import ENCODED
 from ..models.reader import initialize_reader
 from ..models.torch_layer import Job, shim_of
@@ -144,8 +142,6 @@ class Reader(TorchPipe):
 
     def _after_loading(self) -> None:
         """The file that the saved schema came from may have changed or gone since, so only another path is read."""
-        if self.cfg["calibration"]:
-            self.cfg["calibration"] = upgrade_curves(self.cfg["calibration"])
         if self._schema_path is not None and str(self._schema_path) != self.cfg["schema_path"]:
             self.use_schema(Schema.from_file(self._schema_path))
             self.cfg["schema_path"] = str(self._schema_path)
@@ -248,8 +244,6 @@ class Reader(TorchPipe):
         initialize_reader(self.model, self._sample(examples, nlp), action_space.shape, labels, skipped)
         upstream = {mention["label"] for eg in examples for mention in self.sources.mentions(eg.predicted)}
         self.cfg |= _UNTRAINED | {"upstream_labels": sorted({*labels, *map(str.casefold, upstream)})}
-        if nlp:
-            note_pretrained(nlp)
 
     def _training_job(self, examples: list[Example]) -> Job | None:
         action_space = gold.require_network(self.action_space if shim_of(self.model).module else None, examples)

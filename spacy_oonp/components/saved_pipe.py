@@ -11,11 +11,11 @@ from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 
 from ..errors import ModelError, OonpError, OonpWarning
-from ..legacy import format1
+from ..legacy import format1, format2
 from ..models.torch_layer import ModuleShim, shim_of
 from .words import Words, load_layout, save_layout, words_of
 
-MODEL_VERSION = 2
+MODEL_VERSION = 3
 
 
 class SavedPipe(TrainablePipe):
@@ -57,6 +57,8 @@ class SavedPipe(TrainablePipe):
             yield
             if self.cfg["version"] == 1:
                 self.cfg = format1.upgrade_cfg(self.cfg, shim_of(self.model), folder)
+            if self.cfg["version"] <= 2:
+                self.cfg = format2.upgrade_cfg(self.cfg)
             self.cfg["version"] = MODEL_VERSION
         except OonpError:
             raise

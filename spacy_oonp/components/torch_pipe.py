@@ -13,6 +13,8 @@ from ..models.torch_layer import Job, listens
 from ..neural.layers import take
 from .saved_pipe import SavedPipe
 
+SAMPLE_SIZE = 10  # examples that a model is sized on
+
 
 class TorchPipe(SavedPipe):
     def _inputs(self, docs: Sequence[Doc], job: Job) -> tuple[list[Doc], Job]:
@@ -30,7 +32,7 @@ class TorchPipe(SavedPipe):
         """The Docs to size the model on. This also ties it to any encoder that it shares."""
         if nlp:
             tie_shared(nlp)
-        docs = [example.predicted for example in examples[:10]]
+        docs = [example.predicted for example in examples[:SAMPLE_SIZE]]
         return docs if listens(self.model) else [self.words(doc).doc for doc in docs]
 
     def _training_job(self, examples: list[Example]) -> Job | None:

@@ -34,8 +34,3 @@ def upgrade_sizes(sizes: dict[str, Any]) -> dict[str, Any]:
     settings = sizes.pop("settings")
     shape = ActionSpace(Schema.from_dict(sizes.pop("schema")), second_look=settings["second_look"]).shape
     return sizes | settings | {"shape": shape._asdict(), "symbols": SETTINGS["features"]}
-
-
-def upgrade_curves(curves: dict[str, list[float]]) -> dict[str, list[float]]:
-    """Events were calibrated with the other objects. Such a reader may since have been saved in format 2."""
-    return {"event": curves["object"]} | curves

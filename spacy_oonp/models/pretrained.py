@@ -1,6 +1,7 @@
-"""Bring frozen pretrained features down to a few learnt columns: static vectors, or the output of `oonp_encoder`."""
+"""Bring pretrained features down to a few learnt columns: static vectors, or the output of `oonp_encoder`."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -10,14 +11,16 @@ from thinc.types import Floats2d
 from torch import nn
 
 from ..errors import ModelError
+from ..neural.encoder.tuning import Tunable
 from ..neural.layers import Dropout
-from .torch_layer import Tok2Vec, module_tok2vec
+from .torch_layer import Tok2Vec, module_tok2vec, no_backprop
 
-ENCODED = "oonp_encoded"  # in the user_data of the Doc that the networks read: an array, or the file that holds it
+ENCODED = "oonp_encoded"  # in the user_data of the Doc that the networks read
+Encoded = np.ndarray | Path | Tunable  # what stands there: the vectors, or in training their file or their gradient too
 
 
 def build_pretrained(source: Literal["vectors", "encoder"], width: int) -> Tok2Vec:
-    features: Tok2Vec = Model(f"oonp_{source}", _look_up, attrs={"source": source, "is_frozen": True, "n_features": 0})
+    features: Tok2Vec = Model(f"oonp_{source}", _look_up, attrs={"source": source, "n_features": 0})
     return module_tok2vec("oonp_pretrained", features, _Projection, {"width": width}, width)
 
 
@@ -38,7 +41,15 @@ def _look_up(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
                 f"{array.shape[1]}. Use the one that it was trained with."
             )
         model.attrs["n_features"] = expected
-    return [model.ops.xp.asarray(array, dtype=np.float32) for array in arrays], lambda _: []
+    tunables = [found for doc in docs if isinstance(found := doc.user_data.get(ENCODED), Tunable)]
+
+    def backprop(gradients: list[Floats2d]) -> list[Doc]:
+        for tunable, gradient in zip(tunables, gradients, strict=True):
+            tunable.gradient[:] += model.ops.to_numpy(gradient)
+        return []
+
+    is_tuned = tunables and model.attrs["source"] == "encoder"
+    return [model.ops.xp.asarray(array, dtype=np.float32) for array in arrays], backprop if is_tuned else no_backprop
 
 
 def _vectors(doc: Doc) -> np.ndarray:
@@ -61,7 +72,9 @@ def _vectors(doc: Doc) -> np.ndarray:
 def _encoded(doc: Doc) -> np.ndarray:
     if (found := doc.user_data.get(ENCODED)) is None:
         raise ModelError(
-            "This component was trained with a frozen encoder, which has not read this Doc. Put it first: "
+            "This component was trained with an encoder, which has not read this Doc. Put it first: "
             'nlp.add_pipe("oonp_encoder", source=trained, first=True).'
         )
+    if isinstance(found, Tunable):
+        return found.vectors
     return found if isinstance(found, np.ndarray) else np.load(found)

@@ -159,6 +159,11 @@ def _side_by_side(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[F
     return [model.ops.xp.hstack(pair) for pair in zip(left, right)], backprop
 
 
+def no_backprop(gradients: Any) -> list[Doc]:
+    """The backward pass of a layer that learns nothing. Gradients for it are not even worked out."""
+    return []
+
+
 def listens(model: Model) -> bool:
     return any(isinstance(node, Listener) for node in model.layers[0].walk())
 
@@ -194,7 +199,7 @@ def run_job(
             "This component listens to an encoder that has not read these Docs. Add the encoder before it, as in "
             'nlp.add_pipe("oonp_encoder", source=trained, first=True).'
         )
-    vectors.requires_grad = is_train and not model.layers[0].attrs.get("is_frozen")
+    vectors.requires_grad = is_train and backprop_tok2vec is not no_backprop
     if is_train:
         for layer in module.modules():
             if isinstance(layer, Dropout):

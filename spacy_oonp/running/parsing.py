@@ -16,10 +16,10 @@ from ..ontology.records import Record
 from ..values import add_values
 
 
-def load_pipeline(name: str | Path) -> Language:
+def load_pipeline(name: str | Path, **options: Any) -> Language:
     """`spacy.load`, for a pipeline that has a reader, with one of our errors where it does not load."""
     try:
-        nlp = spacy.load(name)
+        nlp = spacy.load(name, **options)
     except OonpError:
         raise
     except (OSError, ValueError, EOFError) as error:

@@ -1,13 +1,13 @@
 """Go on training a pipeline: the same networks, and each weight kept by the name of what it stands for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, Literal, cast
+from typing import Any, Literal
 
 import torch
 from spacy.language import Language
 
-from ..components.encoder import FrozenEncoder
+from ..components.encoder import Encoder
 from ..components.event_tagger import EventTagger
 from ..components.reader import Reader
 from ..components.span_finder import SpanFinder
@@ -24,14 +24,14 @@ _OURS = (Reader, SpanFinder, EventTagger)
 _QUIET = ("tokens.3.weight", "tokens.3.bias", "pairs.output.weight")
 
 
-def load_earlier(path: str | Path) -> Language:
-    nlp = load_pipeline(path)
+def load_earlier(path: str | Path, *, exclude: Sequence[str] = ()) -> Language:
+    nlp = load_pipeline(path, exclude=exclude)
     if not (reader := find_reader(nlp)).cfg["is_trained"]:
         raise TrainingError(f"--start-from {path}: its reader is untrained. Name it with --base to keep its spans.")
     if listens(reader.model):
         raise TrainingError(
-            f"--start-from {path}: its reader listens to another component, such as a fine-tuned encoder, and such a "
-            "pipeline cannot be continued. Train again, with --freeze-encoder if you can."
+            f"--start-from {path}: its reader listens to another component, and such a pipeline cannot be "
+            "continued. Train again."
         )
     return nlp
 
@@ -40,15 +40,15 @@ def make_loader(path: str, stage: Literal["before", "after"]) -> Callable[[Langu
     """From `path`, a pipeline gets what is not trained before it is initialised, and the weights afterwards."""
 
     def load_untrained(nlp: Language) -> Language:
-        earlier, reader = load_earlier(path), find_reader(nlp)
+        earlier, reader = load_earlier(path, exclude=[ENCODER]), find_reader(nlp)
         if reader.schema is None and (schema := find_reader(earlier).schema):
             reader.use_schema(schema)
-        if ENCODER in earlier.pipe_names and isinstance(encoder := nlp.get_pipe(ENCODER), FrozenEncoder):
-            encoder.from_bytes(cast(FrozenEncoder, earlier.get_pipe(ENCODER)).to_bytes(exclude=["vocab"]))
+        if ENCODER in nlp.pipe_names and isinstance(encoder := nlp.get_pipe(ENCODER), Encoder) and earlier.path:
+            encoder.from_disk(earlier.path / ENCODER, exclude=["vocab"])
         return make_frozen_loader(base=path)(nlp)
 
     def load_weights(nlp: Language) -> Language:
-        earlier = load_earlier(path)
+        earlier = load_earlier(path, exclude=[ENCODER])
         for name, new in nlp.pipeline:
             old = find_reader(earlier) if isinstance(new, Reader) else dict(earlier.pipeline).get(name)
             if isinstance(new, _OURS) and isinstance(old, _OURS):

@@ -21,6 +21,7 @@ from ..errors import OonpWarning, RecordError
 from ..ontology.records import Record
 from ..ontology.records.draft import draft_schema
 from ..ontology.schema import Schema
+from ..progress import progress
 from ..reading.supervision.located import is_located
 from ..text.keys import name_key
 from ..weak_labels.locator import locate_records, needs_locating
@@ -101,10 +102,12 @@ def make_corpus(
             records = read_training(path)
             if locate and (schemas := _schemas(nlp, records)):
                 records = locate_records(records, schemas[0], nlp.make_doc)
-            examples = [make_example(nlp, record, given=given) for record in records]
+            examples = [make_example(nlp, record, given=given) for record in progress(records, "Reading")]
             _count_widened(path, records, examples)
             swapper = Swapper(records, swap_rate, categories=_categories(nlp, records) if swapped_copies else ())
-            for record in _augment(map(swapper, records * swapped_copies), excerpts, outside, layout_rate):
+            for record in _augment(
+                map(swapper, progress(records * swapped_copies, "Making copies")), excerpts, outside, layout_rate
+            ):
                 examples.append(copy := make_example(nlp, record, given=given))
                 copy.reference.user_data[COPY] = True
             _annotate(nlp, examples, annotated_by, span_labels)
@@ -146,7 +149,7 @@ def _annotate(nlp: Language, examples: list[Example], components: Sequence[str],
         docs = (example.predicted for example in examples)
         component = nlp.get_pipe(name)
         annotated = component.pipe(docs, batch_size=16) if hasattr(component, "pipe") else map(component, docs)
-        for example, doc in zip(examples, annotated):
+        for example, doc in zip(progress(examples, f"Running {name}"), annotated):
             example.predicted = doc
     keys = set(map(name_key, labels or ()))
     for example in examples if labels is not None else ():

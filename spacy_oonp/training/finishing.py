@@ -2,18 +2,22 @@
 
 from pathlib import Path
 
+from spacy.language import Language
 from spacy.util import load_config
 
+from ..components.encoder import Encoder
 from ..evaluation.calibration import fact_outcomes, fit_curve
 from ..ontology.records import Record
 from ..ontology.records.conformance import respell
+from ..progress import progress
 from ..running.parsing import find_reader, load_pipeline, parse_records
 from .gold_files import read_training
 from .thresholds import choose_thresholds
 
 
-def finish_checkpoint(path: Path) -> None:
-    nlp = load_pipeline(path)
+def finish_checkpoint(path: Path, live: Language | None = None) -> None:
+    """`live` is the pipeline that was trained, if it is still in memory."""
+    nlp = _load_beside(path, live) if live else load_pipeline(path)
     reader, corpora = find_reader(nlp), nlp.config.interpolate()["corpora"]
     if not reader.cfg["is_trained"] or not (schema := reader.schema) or "given" not in corpora["dev"]:
         return
@@ -26,7 +30,7 @@ def finish_checkpoint(path: Path) -> None:
     if corpora["train"].get("locate"):
         for name, threshold in choose_thresholds(nlp, reader, gold, overlap=overlap).items():
             config["components"][name]["threshold"] = threshold
-    found = map(Record.from_dict, parse_records(nlp, gold, given=corpora["dev"]["given"]))
+    found = map(Record.from_dict, parse_records(nlp, progress(gold, "Calibrating"), given=corpora["dev"]["given"]))
     outcomes, _ = fact_outcomes(gold, found, overlap=overlap)
     reader.cfg["calibration"] = {kind: fit_curve(found) for kind, found in outcomes.items()}
     # The reader has its own copy of the schema. Without the path, any that is given on loading counts as a new one.
@@ -34,3 +38,12 @@ def finish_checkpoint(path: Path) -> None:
     config["components"][reader.name]["schema"] = None
     config.to_disk(path / "config.cfg", interpolate=False)
     reader.to_disk(path / reader.name, exclude=["vocab", "model"])
+
+
+def _load_beside(path: Path, live: Language) -> Language:
+    """The checkpoint borrows the word vectors and a frozen encoder, which would otherwise be in memory twice."""
+    frozen = [name for name, pipe in live.pipeline if isinstance(pipe, Encoder) and not pipe.is_trainable]
+    nlp = load_pipeline(path, vocab=live.vocab, exclude=["vocab", *frozen])
+    for name in frozen:
+        nlp.add_pipe(name, source=live, before=live.pipe_names.index(name))
+    return nlp

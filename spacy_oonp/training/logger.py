@@ -51,7 +51,7 @@ def make_logger(
         def finish() -> None:
             close_console()
             if saved and not sys.exception():  # spaCy also calls this where training has failed or was interrupted
-                finish_checkpoint(saved[0].with_name("model-best"))
+                finish_checkpoint(saved[0].with_name("model-best"), nlp)
 
         return log, finish
 

@@ -1,4 +1,4 @@
-"""The options for pretrained knowledge: static vectors, a frozen encoder, or one that is fine-tuned."""
+"""The options for pretrained knowledge: static vectors, or an encoder."""
 
 import shlex
 from dataclasses import asdict, dataclass, replace
@@ -8,10 +8,10 @@ from spacy.language import Language
 from spacy.util import get_model_meta, get_package_path, is_package
 
 from ..errors import TrainingError
-from ..models.transformer import build_transformer, count_layers, load_transformer
+from ..models.transformer import read_model_config
 
 ENCODER = "oonp_encoder"
-DEFAULT_LAYERS = 6  # of a frozen encoder; the layers above cost as much again and add little
+TUNED_LAYERS = 3
 ENCODERS = {
     "en": "distilbert/distilroberta-base",
     "zh": "google-bert/bert-base-chinese",
@@ -27,6 +27,7 @@ class Pretrained:
     encoder: str | None = None
     freeze_encoder: bool = False
     encoder_layers: int | None = None
+    tune_layers: int | None = None
     encoder_cache: str | Path | None = None
 
     def __post_init__(self) -> None:
@@ -34,14 +35,12 @@ class Pretrained:
             raise TrainingError("There is no encoder to freeze. Name one with --encoder.")
         if self.encoder_layers is not None and not self.encoder:
             raise TrainingError("--encoder-layers cuts an encoder. Name one with --encoder.")
-        if self.encoder_cache and not self.freeze_encoder:
-            raise TrainingError("--encoder-cache holds the output of a frozen encoder. Add --freeze-encoder.")
+        if self.tune_layers is not None and (self.freeze_encoder or not self.encoder):
+            raise TrainingError("--tune-layers needs --encoder, without --freeze-encoder.")
+        if self.encoder_cache and not self.encoder:
+            raise TrainingError("--encoder-cache holds the output of an encoder. Name one with --encoder.")
         if self.vectors and self.encoder:
             raise TrainingError("--vectors adds nothing to --encoder. Use one of them.")
-
-    @property
-    def is_fine_tuned(self) -> bool:
-        return bool(self.encoder) and not self.freeze_encoder
 
     @property
     def language(self) -> str | None:
@@ -55,13 +54,19 @@ class Pretrained:
                 raise TrainingError("The base pipeline has vectors of its own, which are used. Leave --vectors out.")
         if not self.encoder:
             return self
-        available = count_layers(self.encoder)
-        if self.encoder_layers is not None and not 1 <= self.encoder_layers <= available:
+        available = read_model_config(self.encoder).num_hidden_layers
+        layers = available if self.encoder_layers is None else self.encoder_layers
+        if not 1 <= layers <= available:
             raise TrainingError(f"--encoder-layers: {self.encoder} has {available} layers. Take from 1 to {available}.")
-        if self.is_fine_tuned:
-            load_transformer(build_transformer(self.encoder, 1))  # spaCy's own error would name no remedy
-        usual = available if self.is_fine_tuned else min(available, DEFAULT_LAYERS)
-        return replace(self, encoder_layers=self.encoder_layers or usual)
+        if self.freeze_encoder:
+            return replace(self, encoder_layers=layers)
+        tuned = min(TUNED_LAYERS, layers - 1) if self.tune_layers is None else self.tune_layers
+        if not 1 <= tuned < layers:
+            raise TrainingError(
+                f"--tune-layers: of the encoder's {layers} layer(s), at least one must be tuned and one stay frozen. "
+                "Change the number, or add --freeze-encoder."
+            )
+        return replace(self, encoder_layers=layers, tune_layers=tuned)
 
     def as_options(self) -> str:
         """For a command that runs in another folder."""

@@ -9,7 +9,7 @@ import typer
 from ...errors import OonpError
 from ...outputs import staged_checkpoints
 from ..options import Code, Given, GpuId
-from ..pretrained_options import Encoder, EncoderLayers, FreezeEncoder, Vectors
+from ..pretrained_options import Encoder, EncoderLayers, FreezeEncoder, TuneLayers, Vectors
 
 
 def train(
@@ -37,8 +37,9 @@ def train(
     encoder: Encoder = None,
     freeze_encoder: FreezeEncoder = False,
     encoder_layers: EncoderLayers = None,
+    tune_layers: TuneLayers = None,
     encoder_cache: Annotated[
-        Path | None, typer.Option(help="The folder for encoded training texts. Default: ~/.cache/spacy-oonp.")
+        Path | None, typer.Option(help="The folder for encoded training texts. Default: your cache folder.")
     ] = None,
     config: Annotated[
         list[Path] | None, typer.Option(exists=True, dir_okay=False, help="A partial config, laid over the defaults.")
@@ -77,6 +78,7 @@ def train(
             encoder=encoder,
             freeze_encoder=freeze_encoder,
             encoder_layers=encoder_layers,
+            tune_layers=tune_layers,
             encoder_cache=encoder_cache,
             vectors=vectors,
             start_from=start_from,

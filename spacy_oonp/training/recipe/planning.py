@@ -79,6 +79,8 @@ def plan(
     if earlier and any(earlier.get_pipe_meta(name).factory not in OUR_FACTORIES for name in earlier.pipe_names):
         base = str(start_from)
 
+    pretrained = pretrained.checked(nlp)
+
     locates = any(record.objects and needs_locating(record) for record in records)
     lacks_events = locates and any(needs_locating(record) and record.event_spans is None for record in records)
     if lacks_events and "events" in given:
@@ -105,8 +107,8 @@ def plan(
         objective=objective,
         finds_mentions="mentions" not in given,
         locates=locates,
-        is_encoded=pretrained.freeze_encoder or ENCODER in stages.continued,
-        is_tuned=pretrained.is_fine_tuned,
+        is_encoded=bool(pretrained.encoder) or ENCODER in stages.continued,
+        is_tuned=bool(pretrained.tune_layers),
         is_continued=bool(earlier),
     )
     return Recipe(
@@ -118,7 +120,7 @@ def plan(
         objective=objective,
         locates=locates,
         stages=stages,
-        pretrained=pretrained.checked(nlp),
+        pretrained=pretrained,
         schedule=schedule,
         start_from=str(start_from) if start_from else None,
         nlp=nlp,
