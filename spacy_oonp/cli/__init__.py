@@ -15,6 +15,7 @@ from ..errors import OonpError
 from ..outputs import STANDARD_OUTPUT, reserving_standard_output
 from .commands.check import check
 from .commands.convert import convert
+from .commands.distill import distill
 from .commands.evaluate import evaluate
 from .commands.export import export
 from .commands.init import init
@@ -62,9 +63,9 @@ def _describe() -> None:
     """Turn documents into structured records."""
 
 
-for _command in (check, convert, evaluate, export, init, label, parse, review, train, view):
-    # `train` hands the options that it does not know to spaCy, as overrides of the config.
-    _settings = {"allow_extra_args": True, "ignore_unknown_options": True} if _command is train else None
+for _command in (check, convert, distill, evaluate, export, init, label, parse, review, train, view):
+    # These hand the options that they do not know to spaCy, as overrides of the config.
+    _settings = {"allow_extra_args": True, "ignore_unknown_options": True} if _command in (distill, train) else None
     app.command(context_settings=_settings)(_with_plain_errors(_command))
 
 

@@ -60,7 +60,7 @@ def make_reader(
         normalize_layout=normalize_layout,
         objective=objective,
         scorer=scorer,
-    )
+    ).belonging_to(nlp)
 
 
 @Language.factory(
@@ -82,7 +82,9 @@ def make_event_finder(
     from .event_tagger import EventTagger
 
     if mode == "trained":
-        return EventTagger(nlp.vocab, model, name, spans_key=spans_key, normalize_layout=normalize_layout)
+        return EventTagger(nlp.vocab, model, name, spans_key=spans_key, normalize_layout=normalize_layout).belonging_to(
+            nlp
+        )
     return EventSplitter(name, PARAGRAPH if mode == "paragraph" else pattern, spans_key=spans_key)
 
 
@@ -94,11 +96,11 @@ def make_span_finder(
 
     return SpanFinder(
         nlp.vocab, model, name, spans_key=spans_key, threshold=threshold, normalize_layout=normalize_layout
-    )
+    ).belonging_to(nlp)
 
 
 @Language.factory("oonp_encoder", default_config={"model_name": None, "layers": None, "tune_layers": 0})
 def make_encoder(nlp: Language, name: str, model_name: str | None, layers: int | None, tune_layers: int) -> Pipe:
     from .encoder import Encoder
 
-    return Encoder(nlp.vocab, name, model_name=model_name, layers=layers, tune_layers=tune_layers)
+    return Encoder(nlp.vocab, name, model_name=model_name, layers=layers, tune_layers=tune_layers).belonging_to(nlp)

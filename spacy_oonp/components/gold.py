@@ -1,11 +1,11 @@
 """Get gold records out of Examples, and stop a training run that could learn nothing."""
 
-import json
 import warnings
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
+from weakref import WeakKeyDictionary
 
+from spacy.tokens import Doc
 from spacy.training import Example
 from wasabi import msg
 
@@ -30,22 +30,20 @@ _NO_GOLD = (
 )
 
 
-def _parse(data: str) -> Record:
-    return (_parse_short if len(data) <= _LONGEST_KEPT else _parse_short.__wrapped__)(data)
-
-
-@lru_cache(maxsize=1 << 13)
-def _parse_short(data: str) -> Record:
-    return Record.from_dict(json.loads(data))
+# For each reference Doc, the JSON that was last parsed, and its record.
+_PARSED: WeakKeyDictionary[Doc, tuple[str, Record]] = WeakKeyDictionary()
 
 
 def find_gold(example: Example) -> Record | None:
     """The reference's record, if it has one that lists its objects."""
-    parts = storage.stored_parts(example.reference)
-    record = _parse(parts[0][1]) if len(parts) == 1 else None
-    if record is None or record.text != storage.text_of(example.reference):
-        ontology = storage.get_ontology(example.reference)
+    doc = example.reference
+    stored = "".join(data for _, data in storage.stored_parts(doc))
+    known, record = _PARSED.get(doc, (None, None))
+    if known != stored:
+        ontology = storage.get_ontology(doc)
         record = None if ontology is None else Record.from_dict(ontology)
+        if record and len(stored) <= _LONGEST_KEPT:
+            _PARSED[doc] = stored, record
     return record if record and record.objects is not None else None
 
 

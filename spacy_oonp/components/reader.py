@@ -39,6 +39,7 @@ from ..reading.rules import PythonRule
 from ..reading.settings import READING, ReadingSettings
 from ..reading.state import State
 from ..reading.string_match import StringMatchPolicy
+from ..reading.supervision.located import CUE
 from ..reading.supervision.noise import add_noise
 from ..reading.supervision.reach import fit_reach
 from ..values import add_values, require_libraries
@@ -142,6 +143,11 @@ class Reader(TorchPipe):
 
     def _after_loading(self) -> None:
         """The file that the saved schema came from may have changed or gone since, so only another path is read."""
+        if self.cfg["updates"] == 1:
+            self._warn_once(
+                f"{self.name!r} was saved after its first update, so it has learnt next to nothing. Training was "
+                "stopped early, or never improved on dev. Train it again."
+            )
         if self._schema_path is not None and str(self._schema_path) != self.cfg["schema_path"]:
             self.use_schema(Schema.from_file(self._schema_path))
             self.cfg["schema_path"] = str(self._schema_path)
@@ -192,7 +198,7 @@ class Reader(TorchPipe):
         states = [State(self.document(doc)) for doc in docs]
         if action_space := self.action_space:
             found = {mention["label"] for state in states for mention in state.document.mention_data}
-            for message in self._label_watch.warnings(found, action_space.labels, self.cfg["upstream_labels"]):
+            for message in self._label_watch.warnings(found, action_space.schema, self.cfg["upstream_labels"]):
                 self._warn_once(message)
         if not self.cfg["is_trained"]:
             self._warn_once(
@@ -213,6 +219,8 @@ class Reader(TorchPipe):
     def set_annotations(self, docs: Iterable[Doc], states: Sequence[State]) -> None:
         for doc, state in zip(docs, states):
             record = to_record(state, actions=self.actions)
+            while record["mentions"] and record["mentions"][-1]["label"].startswith(CUE):
+                record["mentions"] = record["mentions"][:-1]
             if curves := self.cfg["calibration"]:
                 is_given = self.sources.anchors and not state.anchors  # the curve is for events that it decides
                 rescore(record, curves | {"event": [1, 0]} if is_given else curves)

@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any, Self
 
 import srsly
+from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 
 from ..errors import ModelError, OonpError, OonpWarning
 from ..legacy import format1, format2
 from ..models.torch_layer import ModuleShim, shim_of
-from .words import Words, load_layout, save_layout, words_of
+from .words import Tokenize, Words, load_layout, save_layout, words_of
 
 MODEL_VERSION = 3
 
@@ -22,6 +23,12 @@ class SavedPipe(TrainablePipe):
     cfg: dict[str, Any]
     _defaults: dict[str, Any] = {}  # the factory's default config
     _normalize_layout: bool | None = None
+    _tokenize: Tokenize | None = None
+
+    def belonging_to(self, nlp: Language) -> Self:
+        """With the pipeline's tokenizer, it can take apart the tokens that other components have merged."""
+        self._tokenize = nlp.make_doc
+        return self
 
     def _set_layout(self, normalize_layout: bool | None) -> None:
         """With None, a new component normalises the layout, and a loaded one does as it was saved."""
@@ -29,7 +36,7 @@ class SavedPipe(TrainablePipe):
         self.cfg["layout"] = save_layout(normalize_layout is not False)
 
     def words(self, doc: Doc) -> Words:
-        return words_of(doc, load_layout(self.cfg["layout"]))
+        return words_of(doc, load_layout(self.cfg["layout"]), self._tokenize)
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         with self._loading(None):

@@ -14,7 +14,7 @@ from ..errors import OonpError
 from ..ontology.records import Record
 from ..ontology.records.passages import is_passage
 from ..reading.action_space import ActionSpace
-from .span_groups import current_spans, proposed_anchors
+from .span_groups import CUES, current_spans, proposed_anchors
 
 UPSTREAM_STAGES = ("mentions", "events")
 _GIVEN = "oonp_given"
@@ -94,7 +94,9 @@ class Sources:
                 place = span.start_char, span.end_char, span.label_ or key
                 if place[0] < place[1] and not earlier.touches(*place):
                     found[place] = {"kb_id": span.kb_id_} if span.kb_id and span.kb_id_ != _NIL else {}
-        return [{"start": start, "end": end, "label": label, **id} for (start, end, label), id in sorted(found.items())]
+        # Cues come last, so that leaving them out of the output moves no mention.
+        cues = [((span.start_char, span.end_char, span.label_), {}) for span in _group(doc, CUES) or ()]
+        return [{"start": a, "end": b, "label": label, **id} for (a, b, label), id in [*sorted(found.items()), *cues]]
 
     def events(self, doc: Doc, action_space: ActionSpace, mentions: Spans, length: int) -> Spans:
         """`length` is that of the text. A text without mentions has only the events that were given, and triggers."""

@@ -22,9 +22,10 @@ from ..errors import TrainingError
 from ..models.torch_layer import Job, build_module, shim_of
 from ..neural.layers import to_device_of
 from ..neural.taggers import SpanTagger
+from ..reading.supervision.located import CUE
 from .batching import collector_paused, split_by_size
 from .saved_pipe import MODEL_VERSION
-from .span_groups import PARTIAL, AnchoredGroup, anchor_attrs, covering_span
+from .span_groups import CUES, PARTIAL, AnchoredGroup, anchor_attrs, covering_span
 from .torch_pipe import TorchPipe
 from .words import Words
 
@@ -58,7 +59,7 @@ class SpanFinder(TorchPipe):
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return tuple(self.cfg["labels"])
+        return tuple(label for label in self.cfg["labels"] if not label.startswith(CUE))
 
     @collector_paused()
     def predict(self, docs: Iterable[Doc]) -> list[list[Found]]:
@@ -90,11 +91,16 @@ class SpanFinder(TorchPipe):
                 taken.update(cells)
                 first -= bases[owner]
                 start, end = words[owner].offsets(first, first + more + 1)
-                found[owner].append(Found(start, end, self.labels[label], score))
+                found[owner].append(Found(start, end, self.cfg["labels"][label], score))
         return list(map(sorted, found))
 
     def set_annotations(self, docs: Iterable[Doc], found: Sequence[list[Found]]) -> None:
+        has_cues = any(label.startswith(CUE) for label in self.cfg["labels"])
         for doc, spans in zip(docs, found):
+            if has_cues:
+                cues = [covering_span(doc, *span[:3]) for span in spans if span.label.startswith(CUE)]
+                doc.spans[CUES] = AnchoredGroup(doc, CUES, cues)
+                spans = [span for span in spans if not span.label.startswith(CUE)]
             made = [covering_span(doc, start, end, label) for start, end, label, _ in spans]
             if self.key != "ents":
                 attrs = {"scores": [span.score for span in spans]}
@@ -123,13 +129,13 @@ class SpanFinder(TorchPipe):
             raise TrainingError(f"No example has {self.key!r}, so {self.name!r} has nothing to learn. Add such spans.")
         self.cfg["labels"] = sorted({label for *_, label in gold})
         max_length = int(np.percentile([stop - first for first, stop, _ in gold], COVERED)) + 1
-        build_module(self.model, self._sample(examples, nlp), n_labels=len(self.labels), max_length=max_length)
+        build_module(self.model, self._sample(examples, nlp), n_labels=len(self.cfg["labels"]), max_length=max_length)
 
     def _training_job(self, examples: list[Example]) -> Job | None:
         words = [self.words(example.predicted) for example in examples]
         if not (counts := [len(each) for each in words if len(each)]):
             return None
-        numbers = {label: number for number, label in enumerate(self.labels)}
+        numbers = {label: number for number, label in enumerate(self.cfg["labels"])}
         truth = np.zeros((sum(counts), len(numbers), shim_of(self.model).cfg["max_length"]), dtype=np.float32)
         for example, base in zip(examples, np.cumsum([0, *map(len, words)])):
             for first, stop, label in self._gold(example):

@@ -12,6 +12,7 @@ _SAVED_SPAN = struct.Struct(">QQQllll")  # id, kb_id, label, two token offsets, 
 
 
 ANCHORS = "oonp_anchors"  # in the attrs of a group of ours: its spans and fainter ones, for the reader to decide on
+CUES = "oonp_cues"  # the group in which a span finder hands cue words to the reader
 PARTIAL = "oonp_partial"  # in those of a gold group: a span that it lacks may still be right
 
 

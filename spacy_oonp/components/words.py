@@ -1,6 +1,7 @@
 """A Doc as our networks read it: its words without their layout, each tied to its place in the user's text."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -11,6 +12,8 @@ from spacy.tokens import Doc, Span
 from ..storage import text_of
 from ..text.layout import LAYOUT, QUOTES, Layout, LayoutSettings
 
+Tokenize = Callable[[str], Doc]
+
 _KEPT_ATTRS: list[int | str] = ["TAG", "POS", "LEMMA", "DEP", "ENT_TYPE"]  # an embedding layer may be set to read them
 
 
@@ -20,15 +23,18 @@ class Words:
     `starts` and `ends` are the offsets of its tokens in the user's text. Without settings, `doc` is the user's own.
     """
 
-    def __init__(self, source: Doc, settings: LayoutSettings | None) -> None:
+    def __init__(self, source: Doc, settings: LayoutSettings | None, tokenize: Tokenize | None = None) -> None:
         self.layout = Layout(text_of(source), settings)
         self.starts: list[int] = source.to_array("IDX").tolist()
         self.guesses: dict[str, list[dict[str, Any]]] = {}  # in training: what each earlier stage found, by its key
-        self.doc = self._clean(source, settings) if settings else source
+        self.doc = self._clean(source, settings, tokenize) if settings else source
 
-    def _clean(self, source: Doc, settings: LayoutSettings) -> Doc:
+    def _clean(self, source: Doc, settings: LayoutSettings, tokenize: Tokenize | None) -> Doc:
         layout, text, source_starts = self.layout, self.layout.text, self.starts
-        cuts = layout.to_clean(source_starts)
+        if tokenize and _may_be_merged(source, tokenize):
+            cuts = layout.to_clean(sorted({*source_starts, *tokenize(layout.source).to_array("IDX").tolist()}))
+        else:
+            cuts = layout.to_clean(source_starts)
         if layout.text != layout.source:
             cuts = sorted({*cuts, *layout.hyphens} - layout.joins - {len(text)})
         cuts = [cut for cut in cuts if not text[cut].isspace()]
@@ -61,6 +67,16 @@ class Words:
         return max(bisect_right(self.starts, start) - 1, 0), bisect_left(self.starts, span.end_char)
 
 
+def _may_be_merged(doc: Doc, tokenize: Tokenize) -> bool:
+    """Whether a component such as `merge_entities` seems to have joined tokens that the networks learnt apart."""
+    orths, tags = doc.to_array(["ORTH", "ENT_IOB"]).reshape(-1, 2).T
+    strings = doc.vocab.strings
+    if any(len(strings[orth].split()) > 1 for orth in set(orths.tolist())):
+        return True
+    is_whole_entity = (tags == 3) & (np.append(tags[1:], 0) != 1)  # B, with no I after it
+    return any(len(tokenize(strings[orth])) > 1 for orth in set(orths[is_whole_entity].tolist()))
+
+
 def _is_in_capitals(text: str, share: float) -> bool:
     sample = text[:2000]
     capitals = sum(map(str.isupper, sample))
@@ -80,11 +96,11 @@ def load_layout(saved: dict[str, Any] | None) -> LayoutSettings | None:
     return LayoutSettings(**saved) if saved else None
 
 
-def words_of(doc: Doc, settings: LayoutSettings | None) -> Words:
+def words_of(doc: Doc, settings: LayoutSettings | None, tokenize: Tokenize | None = None) -> Words:
     if settings is None:
         return Words(doc, None)
     if doc not in _WORDS or _WORDS[doc].layout.settings != settings:
-        _WORDS[doc] = Words(doc, settings)
+        _WORDS[doc] = Words(doc, settings, tokenize)
     return _WORDS[doc]
 
 

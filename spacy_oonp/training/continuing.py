@@ -73,8 +73,8 @@ def _keep_labels(old: Any, new: Any) -> None:
         )
         new.cfg |= {name: old.cfg[name] for name in ("is_trained", "updates")}
     elif isinstance(new, SpanFinder):
-        new.cfg["labels"] = sorted({*old.labels, *new.labels})
-        sizes |= {"n_labels": len(new.labels), "max_length": max(before["max_length"], sizes["max_length"])}
+        new.cfg["labels"] = sorted({*old.cfg["labels"], *new.cfg["labels"]})
+        sizes |= {"n_labels": len(new.cfg["labels"]), "max_length": max(before["max_length"], sizes["max_length"])}
     else:
         new.cfg["event_labels"] = sorted({*old.cfg["event_labels"], *new.cfg["event_labels"]})
         sizes["n_tags"] = START + len(new.cfg["event_labels"])
@@ -108,8 +108,12 @@ def _copy_weights(old: Any, new: Any) -> None:
 def _axes(pipe: Any, module: Any) -> dict[str, dict[int, Names]]:
     """By parameter and axis, what each position stands for, wherever that depends on the schema or the labels."""
     if isinstance(pipe, SpanFinder):
-        outputs = [(part, label) for part in range(4) for label in pipe.labels]
-        return {"tokens.3.weight": {0: outputs}, "tokens.3.bias": {0: outputs}, "lengths": {0: list(pipe.labels)}}
+        outputs = [(part, label) for part in range(4) for label in pipe.cfg["labels"]]
+        return {
+            "tokens.3.weight": {0: outputs},
+            "tokens.3.bias": {0: outputs},
+            "lengths": {0: list(pipe.cfg["labels"])},
+        }
     if isinstance(pipe, EventTagger):
         tags = [*range(START), *pipe.cfg["event_labels"]]
         return {"output.weight": {0: tags}, "output.bias": {0: tags}}

@@ -3,6 +3,7 @@
 import random
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -29,6 +30,7 @@ from .augment.excerpts import excerpt, outside_events, passages
 from .augment.layouts import vary_layout
 from .augment.swapping import Swapper
 from .gold_files import read_training
+from .streaming import RecordStream, sample_of
 
 # spaCy makes each reader twice, to initialise and to train, and a frozen encoder is too slow to run for both.
 _MADE: WeakKeyDictionary[Language, dict[tuple[str, str], list[Example]]] = WeakKeyDictionary()
@@ -79,6 +81,7 @@ def make_corpus(
     layout_rate: float = 0.0,
     locate: bool = False,
     outside: float = 0.0,
+    stream: str | None = None,
 ) -> Callable[[Language], Iterator[Example]]:
     """Reads its file once for a pipeline. `given` names the stages that the reader takes from the gold.
 
@@ -89,10 +92,27 @@ def make_corpus(
     The frozen components in `annotated_by` run over the examples once, and not at every update. With `span_labels`,
     `spans["mentions"]` has only the gold mentions with those labels. With `locate`, the values of weak records that
     have no mentions are searched for in their texts, and marked.
+    The records in the file `stream` join those of `path`, if there is one, and each example is then made when it is
+    needed. That takes `max_epochs = -1`.
     """
     settings = repr(
         (given, swapped_copies, swap_rate, excerpts, annotated_by, span_labels, layout_rate, locate, outside)
     )
+
+    @cache
+    def streamed(nlp: Language) -> tuple[RecordStream, Swapper]:
+        assert stream
+        schema = _schemas(nlp, sample := sample_of(stream))[0]
+        records = locate_records(read_training(path, schema) if path else [], schema)
+        return RecordStream(stream, records), Swapper(records + sample, swap_rate, categories=_categories(nlp, sample))
+
+    def streaming_corpus(nlp: Language) -> Iterator[Example]:
+        records, swapper = streamed(nlp)
+        chance = random.Random(random.random())
+        for record in records:
+            is_copied = random.randint(0, swapped_copies) > 0
+            copies = _augment([swapper(record)], excerpts, outside, layout_rate, chance) if is_copied else [record]
+            yield from (make_example(nlp, each, given=given) for each in copies)
 
     def corpus(nlp: Language) -> Iterator[Example]:
         if path is None:
@@ -105,16 +125,15 @@ def make_corpus(
             examples = [make_example(nlp, record, given=given) for record in progress(records, "Reading")]
             _count_widened(path, records, examples)
             swapper = Swapper(records, swap_rate, categories=_categories(nlp, records) if swapped_copies else ())
-            for record in _augment(
-                map(swapper, progress(records * swapped_copies, "Making copies")), excerpts, outside, layout_rate
-            ):
+            swapped = map(swapper, progress(records * swapped_copies, "Making copies"))
+            for record in _augment(swapped, excerpts, outside, layout_rate, random.Random(0)):
                 examples.append(copy := make_example(nlp, record, given=given))
                 copy.reference.user_data[COPY] = True
             _annotate(nlp, examples, annotated_by, span_labels)
             made[key] = examples
         return iter(made[key])
 
-    return corpus
+    return streaming_corpus if stream else corpus
 
 
 def _schemas(nlp: Language, records: list[Record]) -> list[Schema]:
@@ -132,8 +151,9 @@ def _categories(nlp: Language, records: list[Record]) -> list[str]:
     return [value for prop in properties for value in prop.values]
 
 
-def _augment(swapped: Iterable[Record], excerpts: float, outside: float, layout_rate: float) -> Iterator[Record]:
-    chance = random.Random(0)
+def _augment(
+    swapped: Iterable[Record], excerpts: float, outside: float, layout_rate: float, chance: random.Random
+) -> Iterator[Record]:
     for copy in swapped:
         if chance.random() < layout_rate:
             copy = vary_layout(copy, chance)

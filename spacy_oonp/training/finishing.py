@@ -1,7 +1,9 @@
 """Finish the best checkpoint: fit thresholds and scores to development records, and part it from the schema file."""
 
 from pathlib import Path
+from typing import Any
 
+import srsly
 from spacy.language import Language
 from spacy.util import load_config
 
@@ -38,6 +40,13 @@ def finish_checkpoint(path: Path, live: Language | None = None) -> None:
     config["components"][reader.name]["schema"] = None
     config.to_disk(path / "config.cfg", interpolate=False)
     reader.to_disk(path / reader.name, exclude=["vocab", "model"])
+    # spaCy notes a zero for each score that was switched off, and `spacy package` would publish those.
+    meta: Any = srsly.read_json(path / "meta.json")
+    weights = config["training"]["score_weights"]
+    meta["performance"] = {
+        name: value for name, value in meta["performance"].items() if value or weights.get(name, 0) is not None
+    }
+    srsly.write_json(path / "meta.json", meta)
 
 
 def _load_beside(path: Path, live: Language) -> Language:

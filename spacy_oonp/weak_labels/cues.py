@@ -10,6 +10,7 @@ from scipy.special import xlogy
 
 from ..ontology.records import ObjectRecord, Record
 from ..ontology.schema import Schema
+from ..reading.supervision.located import CUE
 
 Tokenize = Callable[[str], Iterable[Any]]  # gives tokens that have a `text` and an `idx`
 
@@ -21,7 +22,7 @@ def kinds_of(obj: ObjectRecord, schema: Schema) -> list[str]:
     """The labels of an event's cues: one for each of its categories, or else for its class."""
     spec = schema.objects[obj.type]
     values = [p.value for name, p in (obj.properties or {}).items() if spec.properties[name].values and p.value]
-    return [f"{kind} cue" for kind in values or [obj.type]] if spec.event else []
+    return [CUE + kind for kind in values or [obj.type]] if spec.event else []
 
 
 class Cues:

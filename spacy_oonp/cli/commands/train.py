@@ -1,5 +1,3 @@
-import gc
-import sys
 from itertools import takewhile
 from pathlib import Path
 from typing import Annotated
@@ -10,6 +8,7 @@ from ...errors import OonpError
 from ...outputs import staged_checkpoints
 from ..options import Code, Given, GpuId
 from ..pretrained_options import Encoder, EncoderLayers, FreezeEncoder, TuneLayers, Vectors
+from ..training import read_overrides, run_training
 
 
 def train(
@@ -48,23 +47,17 @@ def train(
     gpu_id: GpuId = -1,
 ) -> None:
     """Train a pipeline. Further options override the config as in `spacy train`: --training.max_steps 500."""
-    from spacy.cli._util import import_code, parse_config_overrides, show_validation_error
-    from spacy.cli.train import train as run_training
+    typer.echo("Loading the libraries, and reading the records.")
+    from spacy.cli._util import import_code, show_validation_error
     from thinc.compat import has_gpu
 
-    from ...training.finishing import finish_checkpoint
-    from ...training.logger import LOGGER
     from ...training.recipe import make_config
 
     import_code(code)
     further = list(takewhile(lambda argument: not argument.startswith("-"), context.args))
-    arguments = context.args[len(further) :]
-    for argument in arguments:
-        if argument.startswith("--") and "." not in argument.partition("=")[0]:
-            raise OonpError(f"There is no option {argument}. See oonp train --help.")
+    overrides = read_overrides("train", context.args[len(further) :])
     if gpu_id >= 0 and not has_gpu:
         raise OonpError(f"--gpu-id {gpu_id}: thinc finds no GPU. Install CuPy and a CUDA build of torch, or omit it.")
-    quiet = {} if sys.stderr.isatty() else {"training.logger.progress_bar": None}
     with show_validation_error(hint_fill=False):
         filled = make_config(
             [data, *further] if further else data,
@@ -83,14 +76,10 @@ def train(
             vectors=vectors,
             start_from=start_from,
             extra=config or (),
-            overrides=quiet | parse_config_overrides(arguments),
+            overrides=overrides,
         )
-    gc.set_threshold(100_000)  # rollouts make many small objects, and each full collection walks all examples
     with staged_checkpoints(
         output, inputs=[data, *further, dev, schema, base, vectors, encoder, code, *(config or ())]
     ) as folder:
-        filled.to_disk(folder / "config.cfg", interpolate=False)
-        run_training(folder / "config.cfg", folder, use_gpu=gpu_id)
-        if filled["training"]["logger"]["@loggers"] != LOGGER:
-            finish_checkpoint(folder / "model-best")
+        run_training(filled, folder, gpu_id=gpu_id)
     typer.echo(f"The best checkpoint is {output / 'model-best'}")

@@ -9,6 +9,7 @@ from ..document import Document
 from .gold import NOBODY, NOT_NEW, UNKNOWN, UNLINKED, Gold
 
 LOCATED = "oonp_located"  # the key of such a record; it lists the classes of the objects that were not found
+CUE = "oonp_cue:"  # begins the label of a word that suggests an event. It is a hint to the reader, and no mention.
 
 
 def is_located(record: Record) -> bool:

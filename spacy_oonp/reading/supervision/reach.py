@@ -32,7 +32,8 @@ def fit_reach(settings: ReadingSettings, records: Sequence[Record], *, triggers:
         return replace(settings, sharing=_sharing(located), linked_only=_linked_only(records), **LEANS)
     if any(record.is_weak for record in records):
         return settings
-    return replace(settings, window=_window(records, settings.window), unassigned=_unassigned(records, triggers))
+    window = _window(records, settings.window)
+    return replace(settings, window=window, unassigned=_unassigned(records, triggers), sharing=_sharing(records))
 
 
 def _sharing(records: Sequence[Record]) -> int:

@@ -23,6 +23,7 @@ from ...weak_labels.locator import locate_records, needs_locating
 from ..continuing import load_earlier
 from ..gold_files import Paths, read_held_out, read_training
 from ..pretrained import ENCODER, Pretrained
+from ..streaming import RecordStream, sample_of
 from .schedule import Schedule, plan_schedule
 from .stages import OUR_FACTORIES, Stages
 
@@ -34,7 +35,9 @@ class Recipe:
     """Every decision about a training run. `pprint` shows it."""
 
     train: str | list[str]
+    stream: str | None  # a file of a teacher's records, which is too large to hold
     dev: str
+    has_dev_spans: bool  # whether the development records say where anything stands
     schema: str | None
     given: list[str]
     seed: int
@@ -58,9 +61,11 @@ def plan(
     seed: int = 0,
     base: str | None = None,
     start_from: str | Path | None = None,
+    stream: str | Path | None = None,
+    anchors: str | None = None,
     **knowledge: Any,
 ) -> Recipe:
-    """`knowledge` holds the options of `Pretrained`."""
+    """`knowledge` holds the options of `Pretrained`. `stream` and `anchors` are a teacher's, in distilling."""
     given, pretrained = check_given(given), Pretrained(**knowledge)
     if start_from and (base or pretrained.vectors or pretrained.encoder):
         raise TrainingError("--start-from keeps that pipeline's base, vectors and encoder. Leave their options out.")
@@ -70,9 +75,11 @@ def plan(
     declared = Schema.from_file(schema) if schema else find_reader(earlier).schema if earlier else None
     paths = str(train) if isinstance(train, str | Path) else list(map(str, train))
     records = read_training(train, declared)
-    _check_split(train, records, given)
+    n_streamed = len(RecordStream(stream)) if stream else 0
+    if not stream:
+        _check_split(train, records, given)
     declared = declared or draft_schema(records)
-    _check_split(dev, read_held_out(dev, declared), given)
+    _check_split(dev, held_out := read_held_out(dev, declared), given)
     nlp = earlier or _start(lang or pretrained.language, base)
     if lang and (base or start_from) and lang.lower() != nlp.lang:
         raise TrainingError(f"--lang is {lang!r}, but {base or start_from} is for {nlp.lang!r}. Leave --lang out.")
@@ -88,21 +95,24 @@ def plan(
     if locates:
         records = locate_records(records, declared, nlp.make_doc)
         _check_located(train, records)
-    records = [respell(record, declared) for record in records]
+    n_records = len(records) + n_streamed
+    records = [respell(record, declared) for record in (*records, *(sample_of(stream) if stream else ()))]
     objective = (objective or _default_objective(records, declared)).lower()
 
     stages = Stages()
     known = stages.keep_base(base, nlp, is_continued=bool(earlier)) if base else None
     if "mentions" not in given:
+        if known and not earlier:
+            known -= stages.often_missed(nlp, records)
         stages.find_mentions(records, declared, known)
-    if lacks_events and ActionSpace(declared).event_classes:
+    if (lacks_events or anchors == "sentences") and ActionSpace(declared).event_classes:
         stages.anchors = "sentences"
     elif "events" not in given:
         stages.find_events(nlp, records, declared)
     if earlier:
         stages.continue_from(earlier)
     schedule = plan_schedule(
-        len(records),
+        n_records,
         mean(len(record.mentions or ()) for record in records),
         objective=objective,
         finds_mentions="mentions" not in given,
@@ -110,9 +120,12 @@ def plan(
         is_encoded=bool(pretrained.encoder) or ENCODER in stages.continued,
         is_tuned=bool(pretrained.tune_layers),
         is_continued=bool(earlier),
+        is_streamed=bool(stream),
     )
     return Recipe(
         train=paths,
+        stream=str(stream) if stream else None,
+        has_dev_spans=any(record.mentions is not None for record in held_out),
         dev=str(dev),
         schema=str(schema) if schema else None,
         given=sorted(given),

@@ -19,6 +19,7 @@ from ...validation import unknown
 from ..pretrained import ENCODER
 from .planning import Recipe
 
+WARMUP_STEPS = 100
 _CONTINUED_SETTINGS = ("model", "events_key", "group_events_by_id", "rules", "actions")  # of an earlier reader
 
 
@@ -45,6 +46,8 @@ def render(recipe: Recipe, extra: Iterable[str | Path], overrides: Mapping[str, 
             raise TrainingError(f"--{key}: {unknown('setting', name, config[section])}")
     config = load_config_from_str(config.to_str(interpolate=False), overrides=dict(overrides), interpolate=False)
     _end_on_checkpoint(config["training"])
+    if recipe.start_from:
+        _warm_up(config["training"])
     return config
 
 
@@ -65,12 +68,13 @@ def _default_components(recipe: Recipe) -> dict[str, Any]:
 def _score_weights(config: Config, recipe: Recipe) -> dict[str, float | None]:
     """The reader's output alone chooses the checkpoint. The stages that we train are shown, and a base's are not."""
     weights: dict[str, float | None] = dict.fromkeys(recipe.nlp.config["training"]["score_weights"])
+    of_spans = 0.0 if recipe.has_dev_spans else None
     for settings in config["components"].values():
         if settings.get("factory") == "oonp_spans":
-            weights["ents_f" if settings["spans_key"] == "ents" else f"spans_{settings['spans_key']}_f"] = 0.0
+            weights["ents_f" if settings["spans_key"] == "ents" else f"spans_{settings['spans_key']}_f"] = of_spans
         elif settings.get("factory") == "oonp_events":
-            weights["oonp_events_f"] = 0.0
-    return weights | SCORE_WEIGHTS
+            weights["oonp_events_f"] = of_spans
+    return weights | SCORE_WEIGHTS | {"oonp_order_acc": of_spans}
 
 
 def _end_on_checkpoint(training: dict[str, Any]) -> None:
@@ -80,3 +84,17 @@ def _end_on_checkpoint(training: dict[str, Any]) -> None:
         checkpoints = ceil(steps / every)
         training["eval_frequency"] = ceil(steps / checkpoints)
         training["max_steps"] = training["eval_frequency"] * checkpoints
+
+
+def _warm_up(training: dict[str, Any]) -> None:
+    """Adam's first steps move every weight by the full rate, which would damage a trained network.
+
+    The rate starts at zero, so the first checkpoint is the earlier pipeline itself, and only a better one replaces it.
+    """
+    if isinstance(rate := training["optimizer"].get("learn_rate"), float) and training["max_steps"]:
+        training["optimizer"]["learn_rate"] = {
+            "@schedules": "warmup_linear.v1",
+            "initial_rate": rate,
+            "warmup_steps": WARMUP_STEPS,
+            "total_steps": 2 * max(training["max_steps"], WARMUP_STEPS),
+        }

@@ -39,6 +39,7 @@ def plan_schedule(
     is_encoded: bool = False,
     is_tuned: bool = False,
     is_continued: bool = False,
+    is_streamed: bool = False,
 ) -> Schedule:
     """`mentions` is the mean number in a record."""
     steps = 1200 if objective == "supervised" else 1000
@@ -57,6 +58,8 @@ def plan_schedule(
         counts = [round(count * CONTINUED_SHARE) for count in counts]
 
     size = min(BATCH_TEXTS, max(int(BATCH_MENTIONS / max(mentions, 1)), 2))
+    if is_streamed and (one_pass := n_records // size) > counts[0]:  # every text is learnt from at least once
+        counts = [count * one_pass // counts[0] for count in counts]
     copies = min(MAX_COPIES[0], MAX_COPIES[1] * size // BATCH_TEXTS // n_records)
     if is_encoded:
         copies = min(copies, ENCODED_COPIES[0], ENCODED_COPIES[1] // n_records)

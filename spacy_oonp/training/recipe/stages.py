@@ -1,22 +1,29 @@
 """Choose the components that run before the reader, from what the training records hold."""
 
 import warnings
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from math import ceil
 from typing import Any
 
 import numpy as np
 from spacy.language import Language
 
+from ...components.sources import Sources
+from ...components.span_finder import SpanFinder
 from ...errors import OonpWarning, TrainingError
 from ...ontology.records import Extent, Record
 from ...ontology.records.passages import is_passage
 from ...ontology.schema import Schema
+from ...progress import progress
 from ...reading.action_space import ActionSpace
 from ...reading.settings import READING
 from ...running.parsing import find_reader
 
 OVERLAP_SHARE = 0.005  # fewer overlapping mentions than this are not worth giving up `doc.ents` for
+LEAST_RECALL = 0.9  # a label of which a base pipeline finds less is learnt too
+TRIED_RECORDS = 200  # at most so many show that
 REPLACED = ("oonp", "oonp_events")  # a base pipeline's components that are trained anew
 OUR_FACTORIES = (*REPLACED, "oonp_spans", "oonp_encoder")
 
@@ -57,8 +64,23 @@ class Stages:
         self.spans = [key for key in dict.fromkeys(keys) if key != "events"]
         return labels
 
+    def often_missed(self, base: Language, records: Sequence[Record]) -> set[str]:
+        """The labels whose gold mentions the base often does not touch with a span of that label."""
+        if any(record.mentions is None for record in records):  # then no span finder can be trained
+            return set()
+        sample, found = records[:: ceil(len(records) / TRIED_RECORDS)], defaultdict(list)
+        unused = [name for name in base.pipe_names if name not in self.frozen]
+        docs = base.pipe((record.text for record in sample), disable=unused, batch_size=16)
+        sources = Sources(tuple(self.spans), "events", group_events_by_id=False)
+        for record, doc in zip(progress(sample, "Trying the base"), docs):
+            spans = [(span["start"], span["end"], span["label"].casefold()) for span in sources.mentions(doc)]
+            for mention in record.mentions or ():
+                label = mention.label.casefold()
+                found[label].append(any(a < mention.end and mention.start < b and own == label for a, b, own in spans))
+        return {label for label, hits in found.items() if np.mean(hits) < LEAST_RECALL}
+
     def find_mentions(self, records: Sequence[Record], schema: Schema, known: Collection[str] | None) -> None:
-        """`known` holds the labels of a base pipeline, if there is one. Only those that it lacks are then learnt."""
+        """`known` holds the labels that a base pipeline finds well, if there is one. The others are learnt."""
         if known is not None:
             self.learnt_labels = sorted(_labels_to_learn(records, schema, known))
             if self.learnt_labels:
@@ -98,6 +120,10 @@ class Stages:
         if keys & {"ents", "mentions"}:
             keys |= {"ents", "mentions"}
             self.spans = []
+            if self.learnt_labels is not None:
+                finders = (pipe for name, pipe in earlier.pipeline if name in ours and isinstance(pipe, SpanFinder))
+                learnt = (label for finder in finders if finder.key != "events" for label in finder.labels)
+                self.learnt_labels = sorted({*self.learnt_labels, *learnt})
         self.new = {name: finder for name, finder in self.new.items() if finder[1] not in keys}
         self.spans = list(dict.fromkeys([*sources.spans, *self.spans]))
 
