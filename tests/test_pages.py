@@ -1,44 +1,38 @@
 """The examples in the docs run, and print what the pages say."""
 
-import json
 import re
-import shlex
-import shutil
 
 import pytest
-from typer.testing import CliRunner
+import spacy
 
-from spacy_oonp.cli import app
 from tests.corpora import ROOT
+from tests.examples import run_command, run_examples, set_up_clone
 
 ON_SPARK = ROOT / "docs" / "scale.md"  # its example runs with the tests of Spark
 PAGES = [page for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))) if page != ON_SPARK]
-NEEDS = {"export.md": "networkx", "inputs.md": "pypdf", "values.md": "babel"}
-ON_THE_CORPUS = re.compile(r"^oonp (\w+ (?:assets/|loans\b).*)", re.M)
+
+
+@pytest.fixture(scope="module")
+def english_model(trained_path, tmp_path_factory):
+    """The examples put its components into English pipelines."""
+    nlp, trained = spacy.blank("en"), spacy.load(trained_path)
+    for name in trained.pipe_names:
+        nlp.add_pipe(name, source=trained)
+    nlp.to_disk(path := tmp_path_factory.mktemp("english"))
+    return path
+
+
+def run_if_on_the_corpus(command):
+    if re.match(r"\w+ (assets/|loans\b)", command):
+        run_command(command)
 
 
 @pytest.mark.filterwarnings("ignore:.*is untrained")
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples(page, trained_path, tmp_path, monkeypatch, capsys):
-    pytest.importorskip(NEEDS.get(page.name, "spacy"))
+def test_examples(page, english_model, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    shutil.copytree(ROOT / "assets", "assets", ignore=shutil.ignore_patterns("downloads"))
-    shutil.copytree(trained_path, "training/model-best")
-    blocks = re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
-    assert "py" not in dict(blocks)
-    names = {}
-    for language, code in blocks:
-        if language == "yaml":
-            (tmp_path / "schema.yml").write_text(code)
-        elif language == "json":
-            (tmp_path / "records.jsonl").write_text(json.dumps(json.loads(code)))
-        elif language == "python":
-            exec(code, names)
-            printed, shown = capsys.readouterr().out.splitlines(), re.findall(r"^# > (.*)", code, re.M)
-            assert printed == shown or not shown
-        for command in ON_THE_CORPUS.findall(code):
-            result = CliRunner().invoke(app, shlex.split(command))
-            assert result.exit_code == 0, result.output
+    set_up_clone(english_model)
+    run_examples(page, run_if_on_the_corpus)
 
 
 @pytest.mark.parametrize("page", [*PAGES, ON_SPARK, ROOT / "assets" / "README.md"], ids=lambda page: page.name)

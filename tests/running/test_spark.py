@@ -1,5 +1,4 @@
 import os
-import re
 import shutil
 import sys
 
@@ -8,7 +7,9 @@ from typer.testing import CliRunner
 
 from spacy_oonp import OonpError, Record, add_ontology, read_records, write_records
 from spacy_oonp.cli import app
+from tests.compatibility.test_examples import ON_SPARK
 from tests.corpora import ROOT
+from tests.examples import code_blocks
 from tests.running.pipelines import untrained
 
 
@@ -54,12 +55,13 @@ def test_it_agrees_with_oonp_parse(spark, tmp_path):
     assert bad.ontology.objects is None and "text: found None" in bad.ontology.error
 
 
-def test_the_example_in_the_docs(spark, tmp_path, monkeypatch, capsys):
+@pytest.mark.parametrize("page", [ROOT / "docs" / "scale.md", *ON_SPARK], ids=lambda page: page.parent.name)
+def test_the_example_in_the_docs(spark, page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "training").mkdir()
     untrained().to_disk("training/model-best")
     write_records("cases.jsonl", [{"id": "good", "text": "Ann met Bo."}, {"id": "bad"}])
-    code = re.search(r"```python\n(.*?)```", (ROOT / "docs" / "scale.md").read_text(encoding="utf-8"), re.S)[1]
+    code = next(code for language, code in code_blocks(page) if language == "python")
     for name in ("cases.jsonl", "records"):  # Java keeps the working directory that it started in
         code = code.replace(f'"{name}"', repr(str(tmp_path / name)))
     exec(code, {"spark": spark})
