@@ -3,11 +3,11 @@
 import pytest
 import spacy
 
-from spacy_oonp.components.event_tagger import EVENT_SETTINGS
-from spacy_oonp.models.upstream import SPAN_SETTINGS
+from spacy_oonp.components import span_finder
 from spacy_oonp.neural import inline
 from spacy_oonp.neural.features.bits import Feature
 from spacy_oonp.neural.features.defaults import FEATURES
+from spacy_oonp.reading.passages import EVENT_SETTINGS
 from spacy_oonp.reading.settings import READING
 from tests.compatibility.test_stored import assert_gives_the_stored_records, folders_with, load
 from tests.components.samples import TEXT, fit, toy_pipeline
@@ -23,7 +23,7 @@ def change_the_defaults(monkeypatch):
         (vars(READING), {"window": 1, "recent": 1, "boundary_pattern": "(?P<sentence>e)"}),
         (vars(FEATURES), {"neighbours": 1, "max_compared": 2}),
         (EVENT_SETTINGS, {"max_unit": 2, "threshold": 0.99}),
-        (SPAN_SETTINGS, {"n_lengths": 2, "rival_below": 0.0}),
+        (vars(span_finder), {"RIVAL_BELOW": 0.0}),
     ]
     for settings, values in changes:
         for name, value in values.items():

@@ -8,11 +8,12 @@ import spacy
 
 from spacy_oonp import OonpError, Record, make_example
 from spacy_oonp.errors import ModelError, TrainingError
+from spacy_oonp.reading.passages import PassageDecoder
 from tests.components.samples import fit
 from tests.reading.samples import PEOPLE, marked, thefts
 
 
-def finder(lang="en", **config):
+def finder(lang="xx", **config):
     nlp = spacy.blank(lang)
     nlp.add_pipe("oonp_events", config=config)
     return nlp
@@ -101,7 +102,7 @@ def test_it_says_when_it_is_untrained_or_has_nothing_to_learn():
 def test_faint_signs_are_no_event_but_are_offered_to_the_reader(inside, wanted):
     nlp = finder()
     fit(nlp, [{"text": "One.", "event_spans": [{"index": 1, "start": 0, "end": 4}]}], steps=0, name="oonp_events")
-    tagger, cuts = nlp.get_pipe("oonp_events"), [0, 2, 4, 6]
+    decoder, cuts = PassageDecoder(nlp.get_pipe("oonp_events").cfg), [0, 2, 4, 6]
     scores = np.array([[1 - share, share, 0] for share in inside])
-    assert tagger._decode(cuts, scores) == []
-    assert tagger._faint(cuts, scores, []) == wanted
+    assert decoder.events(cuts, scores) == []
+    assert decoder.anchors(cuts, scores, []) == wanted

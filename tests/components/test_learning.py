@@ -3,6 +3,7 @@
 import json
 import random
 import re
+from functools import cache
 
 import pytest
 import spacy
@@ -11,11 +12,11 @@ from spacy.util import minibatch
 from thinc.api import Adam
 
 from project.worlds import World, tell_story
-from spacy_oonp import Change, Ontology, OonpWarning, make_example, parse_records
-from spacy_oonp.configs import read_config
+from spacy_oonp import Change, Ontology, OonpWarning, make_config, make_example, parse_records
 from spacy_oonp.errors import RecordError, RuleError, TrainingError
 from spacy_oonp.ontology.records.weak import weaken
 from tests.components.samples import SMALL, TEXT, fit, scores, toy_pipeline, write_schema
+from tests.corpora import THEFT_EN
 from tests.reading.samples import THEFT, THEFT_YAML, marked, thefts
 
 WALKS = World(
@@ -26,9 +27,12 @@ WALKS = World(
 )
 
 
+@cache
 def objective(name):
-    config = read_config(name)["components"]["oonp"]
-    return config | {"model": config.get("model", {}) | SMALL}
+    """The reader's settings that `oonp train --objective` chooses, at a small size."""
+    data = THEFT_EN / "dev.jsonl"
+    reader = make_config(data, data, lang="xx", given="mentions,events", objective=name)["components"]["oonp"]
+    return {"objective": reader["objective"], "model": reader["model"] | SMALL}
 
 
 @pytest.fixture

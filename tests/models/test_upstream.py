@@ -8,7 +8,7 @@ from tests.components.samples import fit, write_schema
 from tests.reading.samples import ITEMS, PEOPLE, THEFT_YAML, marked
 
 RECORDS = [marked(f"[{name}:PERSON] [stole:Theft] my [{item}:ITEM] today.") for name, item in zip(PEOPLE, ITEMS)]
-ENCODER = component_defaults("spans", "oonp_spans")["model"]["tok2vec"]
+ENCODER = component_defaults("oonp_spans")["model"]["tok2vec"]
 SPANCAT = {"spans_key": "mentions", "model": {"@architectures": "spacy_oonp.SpanScorer.v1", "tok2vec": ENCODER}}
 
 

@@ -21,7 +21,7 @@ N_IN = 8
 
 def set_up(schema: Schema, records, **changes):
     """A network with the default settings but small, the records as documents, and vectors for their tokens."""
-    defaults = component_defaults("reader", "oonp")["model"] | {"width": 8, "hidden_width": 8} | changes
+    defaults = component_defaults("oonp")["model"] | {"width": 8, "hidden_width": 8} | changes
     chosen = {field.name: defaults[field.name] for field in fields(Settings) if field.name in defaults}
     settings = Settings(**chosen, symbols=FEATURES)
     action_space = ActionSpace(schema, second_look=settings.second_look)

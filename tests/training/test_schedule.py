@@ -1,20 +1,13 @@
 import pytest
 
-from spacy_oonp import Record
-from spacy_oonp.configs import read_config
-from spacy_oonp.training.schedule import scale_to_corpus
+from spacy_oonp import make_config, write_records
+from spacy_oonp.training.recipe.schedule import plan_schedule
 from tests.reading.samples import marked
-
-
-def scaled(records, mentions, *, is_encoded):
-    config, record = read_config("training").merge(read_config("reader")), Record.from_dict(marked("[w:W] " * mentions))
-    scale_to_corpus(config, [record] * records, scale_steps=True, is_encoded=is_encoded)
-    return config
 
 
 @pytest.mark.parametrize(("records", "copies"), [(40, 2), (600, 1), (1300, 0)])
 def test_there_are_fewer_copies_where_each_has_to_be_encoded(records, copies):
-    assert scaled(records, 10, is_encoded=True)["corpora"]["train"]["swapped_copies"] == copies
+    assert plan_schedule(records, 10, is_encoded=True).swapped_copies == copies
 
 
 @pytest.mark.parametrize(
@@ -28,8 +21,14 @@ def test_there_are_fewer_copies_where_each_has_to_be_encoded(records, copies):
     ],
 )
 def test_updates_grow_with_the_corpus_and_dense_texts_get_small_batches(records, mentions, steps, size, copies):
-    config = scaled(records, mentions, is_encoded=False)
-    training = config["training"]
-    assert (training["max_steps"], training["batcher"]["size"]) == (steps, size)
-    assert config["corpora"]["train"]["swapped_copies"] == copies
+    schedule = plan_schedule(records, mentions)
+    assert (schedule.max_steps, schedule.batch_size, schedule.swapped_copies) == (steps, size, copies)
+    assert schedule.can_explore == (size != 2)
+
+
+@pytest.mark.parametrize(("mentions", "size"), [(10, 8), (130, 2)])
+def test_the_config_turns_exploring_off_for_small_batches(tmp_path, mentions, size):
+    write_records(data := tmp_path / "data.jsonl", [marked("[w:W=w] " * mentions)])
+    config = make_config(data, data, lang="xx", given="mentions,events")
+    assert config["training"]["batcher"]["size"] == size
     assert ("explore" in config["components"]["oonp"]["objective"]) == (size == 2)
