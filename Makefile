@@ -12,8 +12,9 @@ demo: $(VENV)/.core
 	"$(BIN)/python" -m spacy project run train
 	"$(BIN)/python" -m spacy project run demo
 
+# The tests' networks are too small to gain from more threads. For a shorter run: PYTEST_ARGS="-m 'not browser and not server'"
 test: $(VENV)/.dev
-	"$(BIN)/python" -m pytest $(PYTEST_ARGS)
+	OMP_NUM_THREADS=1 "$(BIN)/python" -m pytest $(PYTEST_ARGS)
 
 lint: $(VENV)/.dev
 	"$(BIN)/ruff" check .

@@ -1,8 +1,36 @@
-"""Small trained pipelines, shared by all tests. A test that changes one works on a copy."""
+"""Markers, and small trained pipelines that all tests share. A test that changes one works on a copy."""
 
+import gc
 import importlib.util
+import os
 
 import pytest
+
+MARKER_OF_FIXTURE = {
+    "browser": "browser",
+    "jupyter": "server",
+    "postgres": "server",
+    "server": "server",
+    "spark": "server",
+}
+
+
+def pytest_configure():
+    os.environ.setdefault("HF_HUB_OFFLINE", "1")  # a model is in the cache, or its test skips
+    gc.set_threshold(100_000)  # as `oonp train` does: torch and spaCy hold many objects, so each collection is slow
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m selects by marker
+def pytest_collection_modifyitems(items):
+    for item in items:
+        fixtures = set(item.fixturenames)
+        if "db" in fixtures:  # its parameter names the fixture that it uses
+            fixtures.add(item.callspec.params["db"])
+        for name in fixtures & MARKER_OF_FIXTURE.keys():
+            item.add_marker(MARKER_OF_FIXTURE[name])
+        if "a_real_server" in item.name:
+            item.add_marker("server")
+    gc.freeze()  # what has been imported stays, so collections can pass over it
 
 
 @pytest.fixture(scope="session")

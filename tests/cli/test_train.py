@@ -11,7 +11,7 @@ from spacy_oonp import Record, make_example, parse_records, write_records
 from spacy_oonp.evaluation.calibration import fact_outcomes
 from spacy_oonp.ontology.records.weak import weaken
 from tests.cli.training import GIVEN, command, train
-from tests.components.samples import PATTERNS, TEXT, oonp, python, scores, toy_pipeline
+from tests.components.samples import LANG, PATTERNS, TEXT, oonp, python, scores, toy_pipeline
 from tests.reading.samples import THEFT, THEFT_YAML, marked, thefts
 
 CHINESE = [marked("{[张三:PERSON=a]偷了一辆[自行车:ITEM=b]。}", "suspect a e1", "stolen b e1")]
@@ -136,7 +136,8 @@ def test_a_stock_base_is_unchanged_and_a_second_source_finds_what_it_lacks(tmp_p
     def analysis(doc):
         return doc.to_array(["ORTH", "TAG", "HEAD", "DEP", "LEMMA", "ENT_IOB", "ENT_TYPE"]).tolist()
 
-    nlp, stock = train(tmp_path, "--base", stock_name, steps=50), spacy.load(stock_name)
+    nlp = train(tmp_path, "--base", stock_name, steps=50, records=thefts(16), finders=["spancat", "oonp_events"])
+    stock = spacy.load(stock_name)
     for text in (TEXT, "Apple isn't paying $1 billion for a U.K. startup on Monday, Angela Merkel said."):
         assert analysis(nlp(text)) == analysis(stock(text))
     doc = nlp(TEXT)
@@ -163,7 +164,7 @@ def test_a_base_of_rules_that_finds_every_label_needs_no_second_source(tmp_path)
 
 @pytest.fixture
 def base_without_items(tmp_path):
-    base = spacy.blank("en")
+    base = spacy.blank(LANG)
     base.add_pipe("entity_ruler").add_patterns([pattern for pattern in PATTERNS if pattern["label"] != "ITEM"])
     base.to_disk(tmp_path / "base")
     return "--base", tmp_path / "base"

@@ -11,12 +11,11 @@ import pytest
 import spacy
 import torch
 
-from spacy_oonp import parse_records
+from spacy_oonp import make_config, parse_records
 from spacy_oonp.components import encoder as encoder_component
 from spacy_oonp.errors import ModelError
-from spacy_oonp.training.config import make_config
 from tests.cli.training import GIVEN, command, train
-from tests.components.samples import TEXT, oonp, scores
+from tests.components.samples import LANG, TEXT, oonp, scores
 from tests.corpora import THEFT_EN
 from tests.reading.samples import ITEMS, marked, thefts
 
@@ -134,7 +133,7 @@ def test_a_reader_moves_to_another_pipeline_only_with_its_encoder(tmp_path, tiny
     assert read(nlp) == read(spacy.load(tmp_path / "moved")) == expected
 
 
-def with_vectors(path, lang="en", words=ITEMS):
+def with_vectors(path, lang=LANG, words=ITEMS):
     nlp = spacy.blank(lang)
     for word, vector in zip(words, np.random.default_rng(0).normal(size=(len(words), 8)).astype("f")):
         nlp.vocab.set_vector(word, vector)
@@ -175,7 +174,7 @@ def refusal(folder, *options):
 
 
 def test_unfit_vectors_are_refused(tmp_path):
-    assert "are for 'de'" in refusal(tmp_path, "--vectors", with_vectors(tmp_path / "de", "de"))
+    assert "are for 'de'" in refusal(tmp_path, "--lang", "en", "--vectors", with_vectors(tmp_path / "de", "de"))
     assert "no word vectors" in refusal(tmp_path, "--vectors", with_vectors(tmp_path / "none", words=[]))
     assert "spacy download en_absent_lg" in refusal(tmp_path, "--vectors", "en_absent_lg")
 

@@ -71,19 +71,21 @@ def test_the_pipeline_gives_the_stored_records(folder):
 @folders_with("pipeline")
 def test_training_can_go_on_from_it(folder, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    nlp, records = load(folder), folder / "records.jsonl"
-    given = stored_records(folder)[0]["meta"].get("given", "")
+    nlp, gold, records = load(folder), stored_records(folder), tmp_path / "few.jsonl"
+    write_records(records, gold[:6])
+    given = gold[0]["meta"].get("given", "")
     still = "--training.max_steps 1 --training.optimizer.learn_rate 0.0 --training.optimizer.use_averages false"
+    still += " --corpora.train.swapped_copies 0"
     data = records, "--dev", records, "--given", given, "--start-from", folder / "pipeline"
     result = oonp("train", *data, "--output", tmp_path / "out", *still.split())
     if "transformer" in nlp.pipe_factories.values():  # the reader listens to it
         assert result.exit_code == 1 and "cannot be continued" in result.output
         return
     assert result.exit_code == 0, result.output
-    found = parse_records(spacy.load(tmp_path / "out" / "model-last"), stored_records(folder), given=given)
+    found = parse_records(spacy.load(tmp_path / "out" / "model-last"), gold, given=given)
     # The thresholds for links and events that were chosen after learning from values do not carry over.
     least = 85 if folder.name == "from-values" else 90
-    assert score_records(stored_records(folder), found)["fact_f1"] > least
+    assert score_records(gold, found)["fact_f1"] > least
 
 
 @folders_with("pipeline")

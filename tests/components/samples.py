@@ -14,6 +14,7 @@ from spacy_oonp.cli import app
 from tests.corpora import ROOT
 from tests.reading.samples import ITEMS, PEOPLE, PRICES, THEFT_YAML
 
+LANG = "xx"  # English has 1,300 tokenizer exceptions, which take most of the time of loading a tiny pipeline
 SMALL = {"width": 24, "hidden_width": 32, "tok2vec": {"width": 24, "rows": 512}}
 TEXT = "The court sat today. Ann Lee took a bike worth $90 from Bo Diaz. Cy Young allegedly lost a lamp to Lee."
 NAMES = {"PERSON": [*PEOPLE, *(name.split()[1] for name in PEOPLE)], "ITEM": ITEMS, "MONEY": PRICES}
@@ -33,7 +34,7 @@ def write_schema(folder, text=THEFT_YAML):
 
 def toy_pipeline(**config):
     """Rules that find the toy corpus's mentions and events, and a small untrained reader."""
-    nlp = spacy.blank("en")
+    nlp = spacy.blank(LANG)
     nlp.add_pipe("entity_ruler").add_patterns(PATTERNS)
     word = {"TEXT": {"NOT_IN": ["."]}, "OP": "+"}
     sentence = [{"IS_TITLE": True}, word, {"LOWER": {"IN": ["from", "to"]}}, word, {"TEXT": "."}]

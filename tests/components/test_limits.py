@@ -20,33 +20,42 @@ def crowd(count):
     text = " ".join(f"w{i:05}" for i in range(count))
     return {"text": text, "mentions": [{"start": 7 * i, "end": 7 * i + 6, "label": "X"} for i in range(count)]}
 
-nlp = spacy.blank("en")
-nlp.add_pipe("oonp", config={"schema": sys.argv[1]})
-examples = [make_example(nlp, crowd(2) | {"objects": [{"id": str(i), "type": "X", "mentions": [i]} for i in (0, 1)]})]
-optimizer = nlp.initialize(lambda: examples)
-for _ in range(30):
-    nlp.update(examples, sgd=optimizer)
-for record in ({"text": "a " * 500_001, "mentions": []}, *map(crowd, json.loads(sys.argv[2]))):
-    try:
-        print(len(next(parse_records(nlp, [record], given=["mentions"]))["objects"]))
-    except OonpError as error:
-        print(error)
+for schema, counts in json.loads(sys.argv[1]).items():
+    nlp = spacy.blank("xx")
+    nlp.add_pipe("oonp", config={"schema": schema})
+    objects = [{"id": str(i), "type": "X", "mentions": [i]} for i in (0, 1)]
+    examples = [make_example(nlp, crowd(2) | {"objects": objects})]
+    optimizer = nlp.initialize(lambda: examples)
+    for _ in range(30):
+        nlp.update(examples, sgd=optimizer)
+    for record in ({"text": "a " * 500_001, "mentions": []}, *map(crowd, counts)):
+        try:
+            print(len(next(parse_records(nlp, [record], given=["mentions"]))["objects"]))
+        except OonpError as error:
+            print(error)
 """
 
 
-def outcomes(folder, link_types, *crowds):
-    links = {f"r{i}": {"source": "X", "target": "X"} for i in range(link_types)}
-    (folder / "schema.yml").write_text(json.dumps({"objects": {"X": {"mentions": ["X"]}}, "links": links}))
-    return python("-c", SCRIPT, folder / "schema.yml", list(crowds), OMP_NUM_THREADS="1").splitlines()
+@pytest.fixture(scope="module")
+def outcomes(tmp_path_factory):
+    """What one process prints, by the number of link types: a line for a long text, and one for each crowd."""
+    folder, crowds = tmp_path_factory.mktemp("limits"), {}
+    for link_types, counts in {100: [25_001, 2_000, 1_500], 1: [5_000]}.items():
+        links = {f"r{i}": {"source": "X", "target": "X"} for i in range(link_types)}
+        schema = folder / f"{link_types}.yml"
+        schema.write_text(json.dumps({"objects": {"X": {"mentions": ["X"]}}, "links": links}))
+        crowds[str(schema)] = counts
+    lines = python("-c", SCRIPT, json.dumps(crowds), OMP_NUM_THREADS="1").splitlines()
+    return {100: lines[:4], 1: lines[4:]}
 
 
-def test_a_text_that_is_too_long_too_crowded_or_has_too_many_possible_links(tmp_path):
-    length, spans, options, inside = outcomes(tmp_path, 100, 25_001, 2_000, 1_500)
+def test_a_text_that_is_too_long_too_crowded_or_has_too_many_possible_links(outcomes):
+    length, spans, options, inside = outcomes[100]
     assert "more than nlp.max_length, 1,000,000" in length
     assert "25,001 spans, and the limit is 25,000" in spans
     assert "possible links, and the limit is 20,000,000" in options
     assert inside == "1500"
 
 
-def test_a_text_with_too_many_pairs(tmp_path):
-    assert "pairs of objects to link, and the limit is 600,000" in outcomes(tmp_path, 1, 5_000)[1]
+def test_a_text_with_too_many_pairs(outcomes):
+    assert "pairs of objects to link, and the limit is 600,000" in outcomes[1][1]

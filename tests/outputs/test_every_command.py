@@ -14,12 +14,13 @@ import typer
 from spacy_oonp import parse_records, write_records
 from spacy_oonp.cli import app
 from spacy_oonp.export import _FORMATS
+from tests.cli.training import GIVEN, tiny_config
 from tests.components.samples import oonp, write_schema
 from tests.llm.stand_in import completion, serve
 from tests.reading.samples import thefts
 
 OUT = "out"
-BRIEFLY = "--lang en --given mentions,events --training.max_steps 1 --training.eval_frequency 1"
+BRIEFLY = "--lang xx --given mentions,events --training.max_steps 1 --config tiny"
 # OUT stands for the output. Any other word with a suffix is an input; a failing run spoils the first.
 LINES = [
     "convert tasks.jsonl --from doccano --output OUT",
@@ -80,6 +81,7 @@ def contents(root=""):
 def samples(trained, trained_path, tmp_path_factory):
     with chdir(folder := tmp_path_factory.mktemp("samples")):
         write_schema(folder)
+        tiny_config(GIVEN, finders=()).to_disk("tiny")
         write_records("gold.jsonl", thefts(10))
         write_records("dev.jsonl", [record.to_dict() | {"id": "dev"} for record in thefts(1, seed=1)])
         write_records("parsed.jsonl", parse_records(trained, thefts(2)))

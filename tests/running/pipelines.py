@@ -6,7 +6,7 @@ from spacy_oonp import write_records
 
 
 def untrained():
-    nlp = spacy.blank("en")
+    nlp = spacy.blank("xx")
     ruler = nlp.add_pipe("entity_ruler")
     nlp.add_pipe("oonp")
     ruler.add_patterns([{"label": "PERSON", "pattern": name} for name in ("Ann", "Bo", "张三")])
