@@ -45,8 +45,17 @@ def own_files(tmp_path_factory):
     tasks = json.loads((folder / "studio" / "tasks.json").read_text(encoding="utf-8"))
     for task in tasks:
         task["annotations"] = task.pop("predictions")
-    (folder / "export.json").write_text(json.dumps(tasks))
+    (folder / "corrected.json").write_text(json.dumps(tasks))
+    (folder / "export.json").write_text(json.dumps(list(map(annotated_task, thefts(12)))))
     return folder
+
+
+def annotated_task(record):
+    """As Label Studio exports a text that was annotated from nothing."""
+    spans = [{"start": mention.start, "end": mention.end, "labels": [mention.label]} for mention in record.mentions]
+    kind = {"type": "labels", "from_name": "label", "to_name": "text"}
+    results = [kind | {"id": str(number), "value": span} for number, span in enumerate(spans)]
+    return {"id": record.id, "data": {"text": record.text}, "annotations": [{"result": results}]}
 
 
 def run_briefly(command):
@@ -69,6 +78,8 @@ def test_the_examples_run_and_print_the_same(page, own_files, tmp_path, monkeypa
     set_up_clone(stored / "pipeline")
     if page.name != "README.md":  # that page writes the file itself
         shutil.copy(stored / "records.jsonl", "parsed.jsonl")
+    if page.name == "labelling.md":  # there, Label Studio exports the corrections of our own records
+        shutil.copy("corrected.json", "export.json")
     run_examples(page, run_briefly)
 
 
