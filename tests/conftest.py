@@ -62,7 +62,7 @@ def stock_name():
 
 @pytest.fixture(scope="session")
 def from_raw_text(tmp_path_factory):
-    """What `oonp train` makes of the toy thefts: a span finder, an event tagger and a reader."""
+    """What `oonp train` makes of the toy thefts with its defaults: a span finder, an event tagger and a reader."""
     from tests.cli.training import train
 
-    return train(tmp_path_factory.mktemp("raw"), steps=100)
+    return train(tmp_path_factory.mktemp("raw"), steps=100, tiny=False)

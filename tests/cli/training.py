@@ -28,7 +28,7 @@ def tiny_config(options, finders):
     return Config(config)
 
 
-def command(folder, *options, steps=2, records=None, schema=THEFT_YAML, finders=None):
+def command(folder, *options, steps=2, records=None, schema=THEFT_YAML, finders=None, tiny=True):
     """The arguments that train on these records, in `folder`."""
     write_records(folder / "train.jsonl", thefts(32) if records is None else records)
     write_records(folder / "dev.jsonl", thefts(4, seed=1) if records is None else records[:4])
@@ -40,7 +40,7 @@ def command(folder, *options, steps=2, records=None, schema=THEFT_YAML, finders=
         *("train", folder / "train.jsonl", "--dev", folder / "dev.jsonl", "--output", folder / "out"),
         *(("--schema", write_schema(folder, schema)) if schema else ()),
         *(() if "--base" in options or "--lang" in options else ("--lang", LANG)),
-        *("--config", folder / "tiny.cfg"),
+        *(("--config", folder / "tiny.cfg") if tiny else ()),
         *("--training.max_steps", steps, "--training.eval_frequency", steps, *options),
     ]
 
