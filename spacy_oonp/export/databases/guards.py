@@ -18,7 +18,7 @@ _UNKNOWN_AUTHOR = (
     "An earlier release stored these rows, so it is not known whether they were corrected by hand since. "
     "If they were not, it is safe to replace them."
 )
-_DERIVED = (*PARSED_KEYS, "kb_id", "kb_score")
+_MATCHED_KEYS = ("kb_id", "kb_score")
 
 
 class Guards:
@@ -67,14 +67,19 @@ class Guards:
                         was_tried = (types.get(before["object_id"]), name_key(before["name"])) in self._parsed
                     else:  # An id has a score if it came from a table of known things.
                         was_tried = record.is_matched and before.get("kb_score") is not None
-                    if column in _DERIVED and not was_tried:
+                    if column in (*PARSED_KEYS, *_MATCHED_KEYS) and not was_tried:
                         cause = _STEP_LEFT_OUT
         return cause
 
     def _possible_corrections(self, old: Reading, changes: Changes) -> str | None:
-        """Without digests, any difference may be a correction. Only empty cells for derived values may be filled."""
+        """Without digests, any difference may be a correction. Only a step that never ran may fill its columns."""
+        rows = [row for rows in old.rows.values() for row in rows]
+        fillable: set[str] = set()
+        for step in (PARSED_KEYS, _MATCHED_KEYS):
+            if all(row.get(column) is None for row in rows for column in step):
+                fillable.update(step)
         overwritten = sum(
-            before[column] != value and (before[column] is not None or column not in _DERIVED)
+            before[column] != value and column not in fillable
             for pairs in changes.updated.values()
             for before, after in pairs
             for column, value in after.items()

@@ -81,3 +81,10 @@ def test_a_view_keeps_its_triggers(sqlite):
     sqlite.run("CREATE TRIGGER mine INSTEAD OF DELETE ON item BEGIN SELECT 1; END")
     sqlite.export([identified()])
     assert sqlite.rows("SELECT name FROM sqlite_master WHERE type = 'trigger'") == [("mine",)]
+
+
+def test_the_documents_of_a_released_database_may_gain_ids(released):
+    records = [record.to_dict() for record in read_records(RELEASED / "records.jsonl")]
+    records[0]["objects"][0]["kb_id"] = "Q1"
+    released.export(records)
+    assert released.rows("SELECT id, objects FROM entities") == [("Q1", 1)]

@@ -42,7 +42,7 @@ def test_it_opens_whole_and_its_views_gain_the_score_at_their_end(db, records, a
 
 
 @pytest.mark.parametrize(
-    "correction", ["UPDATE objects SET label = 'mine'", "UPDATE mentions SET label = NULL", "DELETE FROM properties"]
+    "correction", ["UPDATE objects SET label = 'mine'", "UPDATE properties SET number = NULL", "DELETE FROM properties"]
 )
 def test_what_may_be_an_earlier_correction_is_not_undone(db, records, correction):
     tables = db.stored()
