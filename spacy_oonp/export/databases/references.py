@@ -40,7 +40,7 @@ class References:
 
     @cached_property
     def _declared(self) -> Holders:
-        holders = {}
+        holders: Holders = {}
         for table, columns, target, target_columns in self._db.foreign_keys():
             if target in self._ours and not all(self._is_ours(table, column) for column in columns):
                 condition = " AND ".join(f"t.{near} = o.{far}" for near, far in zip(columns, target_columns))
@@ -49,7 +49,7 @@ class References:
 
     @cached_property
     def _undeclared(self) -> Holders:
-        holders = {}
+        holders: Holders = {}
         for table, column in self._db.text_columns():
             sample = f"SELECT {column} AS cell FROM {table} LIMIT {_SAMPLE_ROWS}"
             if not self._is_ours(table, column) and self._db.execute(

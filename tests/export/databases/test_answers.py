@@ -22,7 +22,7 @@ def folder(tmp_path_factory):
     The demo takes minutes to train. In its place stands a small reader that has learnt these very cases, behind rules
     that find their spans. So this tests the way from files to answers, and not how well a pipeline reads.
     """
-    for library in ("pypdf", "mammoth", "inscriptis", "babel"):
+    for library in ("pypdfium2", "lxml", "babel"):
         pytest.importorskip(library)
     folder = tmp_path_factory.mktemp("answers")
     shutil.copytree(EXAMPLES, folder / "assets" / "examples")
