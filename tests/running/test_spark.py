@@ -1,12 +1,19 @@
+import datetime
+import json
 import os
+import re
 import shutil
 import sys
 
 import pytest
+import spacy
 from typer.testing import CliRunner
 
-from spacy_oonp import OonpError, Record, add_ontology, read_records, write_records
+from spacy_oonp import OonpError, OonpWarning, Record, add_ontology, read_records, write_records
 from spacy_oonp.cli import app
+from spacy_oonp.ontology.records.record import EventSpan, LinkRecord, Mention, ObjectRecord, Property
+from spacy_oonp.running.parsing import parse_records
+from spacy_oonp.running.spark import ONTOLOGY_TYPE
 from tests.compatibility.test_examples import ON_SPARK
 from tests.corpora import ROOT
 from tests.examples import code_blocks
@@ -112,3 +119,36 @@ def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "pyspark.sql.functions", None)
     with pytest.raises(OonpError, match=r'pip install "\.\[spark\]"'):
         add_ontology(None, "model")
+
+
+def test_it_has_the_parsed_values_and_ids_that_parse_writes(spark, tmp_path):
+    pytest.importorskip("dateparser")
+    classes = {
+        kind: {"mentions": [kind.upper()], "properties": {"name": {"type": "text", "parse": kind}}}
+        for kind in ("money", "date")
+    }
+    (tmp_path / "schema.yml").write_text(json.dumps({"objects": classes, "currency": "USD"}))
+    nlp = spacy.blank("en")
+    nlp.add_pipe("oonp", config={"schema": str(tmp_path / "schema.yml")})
+    mentions = [{"start": 0, "end": 4, "label": "MONEY", "kb_id": "Q1"}, {"start": 9, "end": 18, "label": "DATE"}]
+    record = {"id": 1, "text": "$300 was yesterday", "mentions": mentions, "meta": {"date": "2020-03-02"}}
+    with pytest.warns(OonpWarning, match="untrained"):
+        (expected,) = parse_records(nlp, [record], given=["mentions"])
+    expected = Record.from_dict(expected | {"actions": None, "meta": None})
+    money, day = (obj.properties["name"] for obj in expected.objects)
+    assert (money.number, money.unit, day.date, expected.objects[0].kb_id) == (300, "USD", "2020-03-01", "Q1")
+
+    columns = "id int, body string, mentions array<struct<start: int, end: int, label: string, kb_id: string>>"
+    for column, value in [("date date", datetime.date(2020, 3, 2)), ("meta struct<date: string>", record["meta"])]:
+        frame = spark.createDataFrame([(1, record["text"], mentions, value)], f"{columns}, {column}")
+        (row,) = add_ontology(frame, nlp, text="body", given="mentions").collect()
+        found = as_record(row)
+        assert found.model_copy(update={"oonp_derived": expected.oonp_derived}) == expected
+        assert (found.oonp_derived or {}).keys() == (expected.oonp_derived or {}).keys()
+
+
+def test_the_struct_has_every_key_of_a_records_output():
+    only_input = {"text", "aliases", "snapshots", "actions", "meta"}
+    parts = (Record, Mention, EventSpan, ObjectRecord, Property, LinkRecord)
+    keys = {key for part in parts for key in part.model_fields}
+    assert set(re.findall(r"(\w+)`?:", ONTOLOGY_TYPE)) - {"error"} == keys - only_input
