@@ -1,19 +1,16 @@
-"""Find the known things that a name may stand for."""
+"""Look a name up among the known things."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cached_property
 from typing import NamedTuple
-
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
 
 from ..errors import OonpError
 from ..text.keys import name_key
-from .names import Name, similarity, to_name
+from .names import Name, to_name, without_possessive
+from .near import NearNames
 
 MIN_SCORE = 0.83  # one wrong letter in a word of six
-_MARGIN = 0.05  # candidates whose scores are closer than this fit alike
 
 
 class KnownThing(NamedTuple):
@@ -29,32 +26,25 @@ class KnownIndex:
             raise OonpError(f"The least score is {min_score}. Give a number above 0 and at most 1.")
         self._min_score = min_score
         self._things: dict[Name, list[KnownThing]] = defaultdict(list)
-        self._names_with: dict[str, set[Name]] = defaultdict(set)  # by word
         for thing in things:
             aliases = [thing.aliases] if isinstance(thing.aliases, str) else thing.aliases
             for name in map(to_name, (thing.name, *aliases)):
                 self._things[name].append(thing)
-                for word in name:
-                    self._names_with[word].add(name)
-        self._words = list(self._names_with)
-        self._alike = lru_cache(maxsize=2**16)(self._find_alike)
 
-    def best(self, names: Iterable[Name], type: str) -> dict[str, float]:
-        """The ids that fit an object's names best, with their scores. Several fit alike, and none is no match."""
-        scores: dict[str, float] = defaultdict(float)
-        for name in names:
-            for other, score in self._alike(name):
-                for thing in self._things[other]:
-                    if thing.type is None or name_key(thing.type) == name_key(type):
-                        scores[str(thing.id)] = max(scores[str(thing.id)], score)
-        top = max(scores.values(), default=0)
-        return {id: score for id, score in scores.items() if top >= self._min_score and top - score < _MARGIN}
+    def ids_of(self, names: Iterable[Name], type: str) -> set[str]:
+        """The ids of the things that have one of these names. A final "'s" is ignored unless the table has it too."""
+        found = (self._named(name, type) or self._named(without_possessive(name), type) for name in names)
+        return {str(thing.id) for things in found for thing in things}
 
-    def _find_alike(self, name: Name) -> list[tuple[Name, float]]:
-        """Every word of a match is alike, so one word is enough to narrow the search. Near misses count as rivals."""
-        least = max(self._min_score - _MARGIN, 0)
-        words = process.extract(
-            max(name, key=len), self._words, scorer=OSA.normalized_similarity, score_cutoff=least, limit=None
-        )
-        others = {other for word, _, _ in words for other in self._names_with[word]}
-        return [(other, score) for other in others if (score := similarity(name, other)) >= least]
+    def nearest(self, name: Name, type: str) -> KnownThing | None:
+        """The thing whose name is most like this one, if any reaches the least score."""
+        others = self._near_names.like(without_possessive(name))
+        return next((thing for other in others for thing in self._named(other, type)), None)
+
+    def _named(self, name: Name, type: str) -> list[KnownThing]:
+        things = self._things.get(name, ())
+        return [thing for thing in things if thing.type is None or name_key(thing.type) == name_key(type)]
+
+    @cached_property
+    def _near_names(self) -> NearNames:
+        return NearNames(self._things, self._min_score)

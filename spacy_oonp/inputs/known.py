@@ -9,7 +9,7 @@ from ..identity import KnownThing
 from .tables import Row, read_table
 
 _ALIASES, _TYPES = ("aliases", "alias"), ("type", "class")
-_BETWEEN_ALIASES = re.compile("[;|\n；、]")  # not the comma of "Aldous, Dominic"
+_BETWEEN_ALIASES = re.compile("[;|\n；、]")  # a comma is part of a name, as in "Aldous, Dominic"
 
 
 def read_known(path: str | Path) -> list[KnownThing]:
@@ -34,5 +34,5 @@ def _thing(row: Row) -> KnownThing:
 
 
 def _text(cell: Any) -> str:
-    """A spreadsheet keeps the id 17 as 17.0."""
+    """A cell as text. A spreadsheet keeps the id 17 as the number 17.0, which must not become "17.0"."""
     return "" if cell is None else str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).strip()

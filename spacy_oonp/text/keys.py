@@ -10,6 +10,8 @@ from .layout import QUOTES
 # Space at either end stays, since it shows a wrong boundary.
 _BLANK = re.compile(r"(?<=\S)\s++(?=\S)|[\xad\u200b\u2060\ufeff]")
 _HYPHEN_IN_WORD = re.compile(r"(?<=[^\W\d])-(?=[^\W\d])")  # it may only mark the end of a line
+_INVISIBLE = re.compile(r"\xad\s*[\n\r]\s*|[\xad\u200b\u2060\ufeff]")  # a soft hyphen takes its line break along
+_DASHES = str.maketrans("\u2010\u2012\u2013\u2212", "----")
 
 
 @lru_cache(maxsize=4096)
@@ -32,3 +34,8 @@ def value_key(value: str) -> str:
 
 def same_value(one: str | None, other: str | None) -> bool:
     return one is not None and other is not None and value_key(one) == value_key(other)
+
+
+def plain_characters(text: str) -> str:
+    """The text with ordinary letters, digits, quotes and hyphens, and nothing invisible. Case and spaces stay."""
+    return unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).translate(QUOTES).translate(_DASHES)

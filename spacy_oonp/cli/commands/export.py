@@ -28,7 +28,7 @@ def export(
         Path | None, typer.Option(metavar="TABLE", help="Match objects to known things: id, name, aliases, type.")
     ] = None,
     min_score: Annotated[
-        float | None, typer.Option(help="The least score of a match. 1 takes only equal names.")
+        float | None, typer.Option(help="How alike a name must be to a known one to be suggested.")
     ] = None,
     same_name: Annotated[
         list[str] | None, typer.Option(metavar="CLASS", help="In this class, equal names are one entity.")
@@ -43,7 +43,7 @@ def export(
 
     to = format_name(to)
     if min_score is not None and not known:
-        raise OonpError("--min-score concerns matches with a table of known things. Give one with --known.")
+        raise OonpError("--min-score concerns suggestions from a table of known things. Give one with --known.")
     rest = read_records(records)
     if (first := next(rest, None)) is None:
         raise OonpError(f"{records} holds no records. Check the path, and the step that wrote it.")
