@@ -18,7 +18,7 @@ class ValueCounts:
         self._schema = schema
         self.is_needed = schema is not None and parses_values(schema)
         self.total: Counter[str] = Counter()  # by Class.property
-        self.lacking: Counter[tuple[str, str]] = Counter()  # by Class.property, and the part that it lacks
+        self.lacking: Counter[tuple[str, str]] = Counter()  # by Class.property and the missing part
         self._examples: dict[tuple[str, str], str] = {}
 
     def add(self, record: Mapping[str, Any]) -> None:
@@ -30,7 +30,7 @@ class ValueCounts:
                 self._examples.setdefault((name, part), f"{text[:60]!r}.{_REMEDIES.get((kind, part), '')}")
 
     def lines(self) -> list[str]:
-        """One message for each property and part that some values lack."""
+        """One message for each property whose values lack a number, a currency, a unit or a date."""
         return [
             f"{name}: {count:,} of {self.total[name]:,} values have no {part}, such as {self._examples[name, part]}"
             for (name, part), count in sorted(self.lacking.items())

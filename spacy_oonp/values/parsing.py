@@ -6,46 +6,17 @@ from functools import lru_cache
 from importlib.util import find_spec
 from typing import Any
 
-from ..errors import OonpError
 from ..extras import import_extra
 from ..ontology.elements import Parsed, read_objects
-from ..ontology.records.mentions import shared_kb_id
+from ..ontology.records.mentions import mention_text, shared_kb_id
 from ..ontology.records.versions import FORMAT_VERSION, PARSED_KEYS
 from ..ontology.schema import Schema
-from ..validation import find_name, unknown
-from .dates import parse_date
-from .money import parse_money
-from .numbers import parse_number
-from .quantities import parse_quantity
-from .spelling import spellings
+from ..text.keys import same_value
+from ..text.search import TextSearch
+from ..validation import find_name
+from .texts import parse_at, parse_value
 
-_KINDS = ("number", "money", "quantity", "date")
 _LIBRARIES = ("babel", "cn2an", "dateparser", "number_parser", "pint")
-
-
-@lru_cache(maxsize=4096)
-def parse_value(
-    text: str,
-    kind: str,
-    *,
-    currency: str | None = None,
-    date_order: str | None = None,
-    decimal_mark: str | None = None,
-    today: date | None = None,
-) -> Parsed:
-    """Read a text as a "number", "money", a "quantity" or a "date". The options are those of a schema."""
-    if kind not in _KINDS:
-        raise OonpError(unknown("kind of value", kind, _KINDS))
-    for spelling in spellings(text):
-        if kind == "date":
-            parsed = Parsed(date=parse_date(spelling, order=date_order, today=today))
-        elif kind == "money":
-            parsed = parse_money(spelling, currency=currency, decimal_mark=decimal_mark)
-        else:
-            parsed = (parse_number if kind == "number" else parse_quantity)(spelling, decimal_mark=decimal_mark)
-        if parsed != Parsed():
-            return parsed
-    return Parsed()
 
 
 def parses_values(schema: Schema) -> bool:
@@ -70,14 +41,14 @@ def add_values(record: dict[str, Any], schema: Schema | None) -> None:
         settings = {"currency": schema.currency, "date_order": schema.date_order, "decimal_mark": schema.decimal_mark}
         for _, kind, text, prop in properties_to_parse(record, schema):
             today = _date_of(record, schema) if kind == "date" else None
-            parsed = parse_value(text, kind, today=today, **settings)
+            parsed = _parse_property(record, prop, text, kind, today=today, **settings)
             if prop.get("number", parsed.number) == parsed.number:  # a corrected number may be in another unit
                 prop |= {key: part for key, part in zip(PARSED_KEYS, parsed) if part is not None and key not in prop}
     record["version"] = FORMAT_VERSION
 
 
 def properties_to_parse(record: Mapping[str, Any], schema: Schema) -> Iterator[tuple[str, str, str, dict[str, Any]]]:
-    """Of each property that has `parse` and a text: its name as Class.property, its kind, its text and its dict."""
+    """For each property that has `parse` and a text, yield its name as Class.property, its kind, text and dict."""
     objects = None
     for obj in record.get("objects") or ():
         type = find_name(obj["type"], schema.objects)
@@ -87,6 +58,29 @@ def properties_to_parse(record: Mapping[str, Any], schema: Schema) -> Iterator[t
                 objects = objects or read_objects(record)
                 if text := objects[obj["id"]][written]:
                     yield f"{type}.{name}", kind, text, prop
+
+
+def _parse_property(record: Mapping[str, Any], prop: Mapping[str, Any], text: str, kind: str, **options: Any) -> Parsed:
+    """Read a property where it stands in the document, since the words beside it may change its meaning."""
+    document = record["text"]
+    if "mention" in prop:
+        mention = record["mentions"][prop["mention"]]
+        start, end = mention["start"], mention["end"]
+        fragments = ((part["start"], part["end"]) for part in mention.get("fragments") or ())
+        if same_value(text, mention_text(document, start, end, fragments)):
+            return parse_at(document, start, end, text, kind, **options)
+        return parse_value(text, kind, **options)  # somebody has corrected the text, and it stands as they wrote it
+    # A value without a mention may come from any place that has its text.
+    alone = parse_value(text, kind, **options)
+    readings = {parse_at(document, start, end, text, kind, **options) for start, end in _search(document).find(text)}
+    if not readings or alone in readings:
+        return alone
+    return readings.pop() if len(readings) == 1 else Parsed()
+
+
+@lru_cache(maxsize=1)
+def _search(document: str) -> TextSearch:
+    return TextSearch(document)
 
 
 def _date_of(record: Mapping[str, Any], schema: Schema) -> date | None:

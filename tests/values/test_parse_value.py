@@ -15,6 +15,8 @@ NUMBERS = {
     **{"三千五": 3500, "十五": 15, "1.5万": 15000, "1亿2000万": 120000000, "壹佰零伍": 105, "三点五": 3.5, "负三": -3},
     **dict.fromkeys(["", "many", "3-5", "3 or 4", "1,2,3", "12 34", "10²", "under 5", "七八", "两三百", "几十", "3rd"]),
     **dict.fromkeys(["nineteen eighty", "a million and a half", "5%", "hundreds", "two thirds", "1/2/2020", "十几"]),
+    **{"+5": 5, "一点五万": 15000, "兩萬": 20000},
+    **dict.fromkeys(["(5)", "5 a", "十两", "twenty and five", "300①", "12345678901234567891", "5/3", "5-"]),
 }
 MONEY = {
     "US$1.2 million": (1200000, "USD"),
@@ -57,9 +59,27 @@ MONEY = {
     **dict.fromkeys(["$100-200", "$5 to $10", "under $500", "$20 each", "220元/条", "800元以上"], (None, None)),
     **dict.fromkeys(["€1.250", "£5 dollars", "thousands of pounds", "5 zorkmids", "数千元", "($300)"], (None, None)),
     **dict.fromkeys(["two $50 notes", "$2 to 3 million", "half a million dollars", "一万五六千元"], (None, None)),
+    "500 in all": (500, None),
+    "3 marks": (3, None),
+    "P500": (500, None),
+    "FRF 18,667": (18667, "FRF"),
+    "500 German marks": (500, "DEM"),
+    "5,000 Turkish liras": (5000, "TRY"),
+    "€10B": (10**10, "EUR"),
+    "三萬元": (30000, "CNY"),
+    "新臺幣兩萬圓": (20000, "TWD"),
+    "$300 HKD": (300, "HKD"),
+    "$.50": (0.5, None),
+    "50 US cents": (0.5, "USD"),
+    "£5 50p": (5.5, "GBP"),
+    "five hundred dollars ($500)": (500, None),
+    "人民币5193元（伍仟壹佰玖拾叁圆整）": (5193, "CNY"),
+    **dict.fromkeys(["£4.99p", "250GBp", "$(50)", "$(1,200) million", "$5 (million)", "₹.500"], (None, None)),
+    **dict.fromkeys(["$500 (per month)", "£5 a pound", "$200 ($100)", "£5 (50)", "$5 cents"], (None, None)),
+    **dict.fromkeys(["500 km", "500 ft", "500 try", "500 gold", "①500元", "USD-500"], (None, None)),
 }
 QUANTITIES = {
-    **{"5 ml": (5, "ml"), "5mL": (5, "ml"), "5 ML": (5, "ml"), "five millilitres": (5, "ml"), "20 uL": (20, "µl")},
+    **{"5 ml": (5, "ml"), "5mL": (5, "ml"), "5 ML": (5, "ML"), "five millilitres": (5, "ml"), "20 uL": (20, "µl")},
     **{"2.5 Kg": (2.5, "kg"), "10 mM": (10, "mM"), "10 mm": (10, "mm"), "5 m": (5, "m"), "-20℃": (-20, "°C")},
     **{"37 degrees Celsius": (37, "°C"), "30 mins": (30, "min"), "2 mg/mL": (2, "mg/ml"), "70%": (70, "%")},
     **{"3 mg per kg": (3, "mg/kg"), "40 m²": (40, "m²"), "40 square metres": (40, "m²"), "six pounds": (6, "lb")},
@@ -67,6 +87,11 @@ QUANTITIES = {
     **{"5千克": (5, "kg"), "三公斤": (3, "kg"), "0.85克": (0.85, "g"), "二十毫升": (20, "ml"), "3斤": (3, "斤")},
     **{"百分之五": (5, "%"), "90平方米": (90, "m²"), "两小时": (2, "h"), "37摄氏度": (37, "°C"), "10 s": (10, "s")},
     **dict.fromkeys(["5-10 ml", "1 hour 30 min", "5 ml or less", "over 5 kg", "3斤半", "5克以上", "3rd"], (None, None)),
+    **{"40 Nm": (40, "Nm"), "40 NM": (40, "NM"), "500 Calories": (500, "Calories"), "5 MG": (5, "MG")},
+    **{"300千瓦时": (300, "kWh"), "一万五千米": (15000, "m"), "300 K": (300, "K"), "5 KG": (5, "kg")},
+    **{"1 year": (1, "year"), "3 yrs": (3, "year"), "3年": (3, "year"), "1 cup": (1, "cup"), "3 cups": (3, "cup")},
+    **dict.fromkeys(["5 ul", "5 \u03bcl", "5 \xb5L", "5 microlitres"], (5, "\xb5l")),
+    **dict.fromkeys(["5k", "5K", "5 each", "5 more", "5 a"], (None, None)),
 }
 DATES = {
     **dict.fromkeys(["3rd May 2019", "May 3, 2019", "on the 3rd of May, 2019", "Friday, 3 MAY 2019"], "2019-05-03"),
@@ -77,6 +102,8 @@ DATES = {
     **dict.fromkeys(["03/04/2020", "last Tuesday", "3 May", "yesterday", "5月3日", "31 February 2019", "3/4/20", "12"]),
     **dict.fromkeys(["3-5 May 2019", "1990s", "2011-12", "2019-2020", "before May 2019", "2019年5月3日至5日", ""]),
     **dict.fromkeys(["marching 2019", "2019-00", "May 19"]),
+    **{"31-Oct-74": "1974-10-31", "03MAY2019": "2019-05-03", "2019年5月3號": "2019-05-03"},
+    **dict.fromkeys(["2008–10", "2009/11", "1998-02", "2018-9", "Decade 2020", "Mayor 2020", "Monday, 3 May 2019"]),
 }
 COUNTED_FROM_FRIDAY_10_JANUARY_2020 = {
     **{"yesterday": "2020-01-09", "last Tuesday": "2020-01-07", "last Friday": "2020-01-03", "last year": "2019"},
@@ -84,6 +111,8 @@ COUNTED_FROM_FRIDAY_10_JANUARY_2020 = {
     **{"28 December": "2019-12-28", "January 20": "2020-01-20", "12月28日": "2019-12-28", "昨天": "2020-01-09"},
     **{"三天前": "2020-01-07", "上周二": "2019-12-31", "去年": "2019", "two weeks ago": "2019-12-27"},
     **dict.fromkeys(["two days later", "the next day", "last week", "Tuesday", "03/04/2020", "some days ago"]),
+    **{"今日": "2020-01-10", "昨日": "2020-01-09", "3號": "2020-01-03", "1月3號": "2020-01-03"},
+    **dict.fromkeys(["20 August", "20 April", "25号", "3-Oct-25"]),
 }
 
 
@@ -118,6 +147,8 @@ def test_dates_that_count_from_another(text, expected):
         *[("$5", "AUD", "AUD"), ("$5", "MXN", "MXN"), ("5", "EUR", "EUR"), ("Rs 5", "PKR", "PKR")],
         *[("¥5", "CNY", "CNY"), ("5元", "TWD", "TWD"), ("£5", "USD", "GBP"), ("US$5", "AUD", "USD")],
         *[("$5", "GBP", None), ("5元", "USD", "CNY"), ("5 pounds", "EGP", "EGP")],
+        *[("P5", "PHP", "PHP"), ("P5", "USD", None), ("5 in all", "USD", "USD"), ("5 marks", "DEM", "DEM")],
+        *[("$5", "HKD", "HKD"), ("5", "RMB", "CNY"), ("5", "XYZ", None)],
     ],
 )
 def test_the_default_currency_applies_where_it_fits_the_text(text, currency, unit):
@@ -141,6 +172,14 @@ def test_the_default_currency_applies_where_it_fits_the_text(text, currency, uni
 def test_a_wrapped_value_is_the_same_value(kind, plain, wrapped):
     assert any(parse_value(plain, kind))
     assert {parse_value(text, kind) for text in wrapped} == {parse_value(plain, kind)}
+
+
+def test_a_date_without_a_year_is_read_only_near_the_records_date():
+    found = [
+        parse_value(text, "date", today=date(2020, 3, 15)).date for text in ("20 August", "20 December", "1 April")
+    ]
+    assert found == [None, "2019-12-20", "2020-04-01"]
+    assert parse_value("20 June", "date", today=date(2020, 11, 1)).date == "2020-06-20"
 
 
 def test_settings_settle_order_and_decimal_mark():

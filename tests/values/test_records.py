@@ -45,6 +45,31 @@ def test_what_a_record_has_is_kept():
     assert parsed(record) == {"price": (6, None, None), "sold": (None, None, "2019-05-03")}
 
 
+def test_a_value_without_a_mention_is_read_where_the_text_has_it():
+    def price(value, text):
+        return parsed(book(price=value) | {"text": text}, currency="USD").get("price")
+
+    assert price("$300", "It cost $300 [1].") == (300, "USD", None)
+    assert price("$300", "It cost over $300.") is None
+    assert price("$300", "It cost $300 CAD.") == (300, "CAD", None)
+    assert price("$300", "It cost $300. Others cost over $300.") == (300, "USD", None)
+    assert price("$300", "It cost three hundred dollars.") == (300, "USD", None)
+
+
+def test_a_corrected_text_is_read_as_it_was_typed():
+    record = book(price="£350")
+    record["objects"][0]["properties"]["price"]["mention"] = 0
+    record |= {"text": "over £300", "mentions": [{"start": 5, "end": 9, "label": "MONEY"}]}
+    assert parsed(record) == {"price": (350, "GBP", None)}
+
+
+@pytest.mark.parametrize("code", ["RMB", "XYZ"])
+def test_a_schema_file_with_an_unknown_currency_is_refused(tmp_path, code):
+    (tmp_path / "schema.yml").write_text(f"objects:\n  Book: {{mentions: [BOOK]}}\ncurrency: {code}\n")
+    with pytest.raises(OonpError, match=f"line 3: currency: '{code}' is not a code of ISO 4217"):
+        Schema.from_file(tmp_path / "schema.yml")
+
+
 def test_an_object_takes_the_id_of_its_mentions():
     mentions = [{"start": 0, "end": 1, "label": "BOOK", "kb_id": "Q1"}]
     record = {"text": "x", "mentions": mentions, "objects": [{"id": "b", "type": "Book", "mentions": [0]}]}

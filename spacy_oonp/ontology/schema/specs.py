@@ -1,6 +1,7 @@
 """The schema: which classes, properties, links and rules an ontology may have."""
 
 import re
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
@@ -17,6 +18,7 @@ from pydantic import (
 )
 
 from ...errors import SchemaError
+from ...extras import import_extra
 from ...validation import Fault, Key, Model, check_storable, find_name, first_fault, unknown
 from .notes import copy_notes
 from .yaml_lines import load_with_lines
@@ -61,6 +63,11 @@ def _currency_code(value: str) -> str:
     if not re.fullmatch("[A-Za-z]{3}", value.strip()):
         raise ValueError(f"found {value[:40]!r}. Give an ISO 4217 code, such as USD or CNY.")
     return value.strip().upper()
+
+
+def _is_currency(code: str) -> bool:
+    """Babel knows the codes. Where it is not installed, no value can be parsed, and so any code is harmless."""
+    return not find_spec("babel") or import_extra("babel.numbers", extra="values").is_currency(code)
 
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME_LENGTH)]
@@ -178,6 +185,11 @@ class Schema(Model):
         if not schema.objects:
             raise SchemaError(
                 f"{path}: objects: no class is declared. Add one, such as Person: {{mentions: [PERSON]}}."
+            )
+        if schema.currency and not _is_currency(schema.currency):
+            raise SchemaError(
+                f"{path}, line {lines.get(('currency',), lines[()])}: currency: {schema.currency!r} is not a code of "
+                "ISO 4217. Give one that is, such as USD, or CNY for the renminbi."
             )
         return schema
 

@@ -1,0 +1,151 @@
+"""The words beside a value that make it a bound, one end of a range, a rate or a part, and so not the value itself.
+
+In the examples below, square brackets show the value.
+"""
+
+import regex
+
+from ..text.scripts import HAN
+from .dates import DAY, MONTH
+from .fillers import AFTER_AMOUNT, BEFORE_AMOUNT
+from .numbers import AFTER_NUMBER, CHINESE_COUNT, CHINESE_NUMERAL, NUMBER_WORD, SCALE, SHORT_SCALE
+from .relative_dates import WEEKDAY
+
+
+def _ending_in(*patterns: str, then: str = "") -> regex.Pattern[str]:
+    """A pattern whose `match` looks at the end of a text."""
+    return regex.compile(f"(?r)(?:{'|'.join(patterns)}){then}", regex.I)
+
+
+def _beginning_with(*patterns: str, first: str = "") -> regex.Pattern[str]:
+    return regex.compile(f"{first}(?:{'|'.join(patterns)})", regex.I)
+
+
+# Fillers may stand between a qualifier and its amount: "more than about [$300]", "[$300] in cash or more".
+_LEAD = rf"""(?:{BEFORE_AMOUNT.pattern}|人民币|maybe|perhaps|[了有达"'])*"""
+_TRAIL = rf"(?:(?![.,;:。])(?:{AFTER_AMOUNT.pattern})|,(?= (?:or|at|if|per|apiece|plus|give|each(?! \w))\b))*[(-]?"
+_PARTS = r"half|halves|thirds?|quarters?|(?:fif|six|seven|eigh|nin|ten|hundred|thousand)ths?"
+_AT_LEAST = "at (?:the )?(?:very )?(?:least|most|best|worst)"
+_OR_MORE = (
+    r"(?:or|and) (?:(?:a|much|even|slightly) )?(?:more|less|fewer|over|under|above|below|up|upwards?|higher|lower"
+    r"|greater|longer|older|younger|change|half|quarter)\b|以[上下内]"
+)
+
+_BEFORE_AMOUNT = _ending_in(
+    # Bounds
+    rf"\b(?:than|over|under|above|below|beyond|between|within|from|not|minus|capped|{_AT_LEAST})",
+    r"(?<!\badd(?:s|ed|ing)? )\bup[ -]?to|\bas (?:much|many|little|few|high|low) as|\bsub-|[<>≤≥±]=?",
+    r"\b(?:exceed(?:s|ed|ing)?|surpass(?:es|ed|ing)?|top(?:s|ped|ping)|(?:start|begin)(?:s|n?ing) at)",
+    r"\b(?:(?:upwards?|north|south|short|shy|excess) of|minimum|maximum|(?:min|max)(?:\.| of))",
+    "超[过出]?|不[足到满止及]|未[满到达]|[至最][少多高低]|[高低大小少多]于|[逾数几]|起码",
+    # Parts and multiples
+    rf"\b(?:{_PARTS}|twice|double|triple|times|fraction|(?:percent|per cent|part|portion|multiples?) of)",
+    "% of|[0-9] ?[x×*]|分之|零下",
+    # Rates: "each was worth [$300]"
+    rf"\b(?:each|every|apiece|per|unit (?:price|cost))\b(?: [a-z]+){{0,3}}|单价|均价|各|每[{HAN}]{{0,6}}",
+    then=_LEAD,
+)
+_AFTER_AMOUNT = _beginning_with(
+    # Bounds
+    rf"{_OR_MORE}|(?:{_AT_LEAST}|min(?:imum)?|max(?:imum)?|upwards?|tops|if not|give or take)\b",
+    rf"(?:plus|minus|more|less|fewer|below zero)\b|[+±]|之[内间]|不等|不到|出头|[半几]|起(?![{HAN}])",
+    # Parts and multiples
+    rf"(?:{_PARTS}|times (?:the|as|[0-9]+))\b|[x×*] ?[0-9]|分之|的(?:一半|[0-9]+%|.分之|.倍)",
+    # Rates
+    r"(?:each(?! of| was| were)|for (?:each|every)|apiece|per)\b|[/每]",
+    first=_TRAIL,
+)
+_A_RATE = _beginning_with(
+    r"[ -]\(?an?[ -](?!(?:few|couple|little|while)\b)[a-z]",  # [£5] a pound
+    rf"一[{HAN}]{{1,2}}(?:的|(?![{HAN}]))",  # [50元]一斤
+)
+# "[5 mg] daily" is still a dose of 5 mg, but "[$300] monthly" and "[$50] notes" do not give the sum.
+_NOT_THE_SUM = _beginning_with(
+    r"(?:(?:hour|dai|night|week|fortnight|month|quarter|year|annual)ly|every|p\.?a|pcm|pw)\b",
+    r"(?:(?:bank)?notes|bills|coins)\b",
+    first=r" \(?",
+)
+_WHAT_IS_COUNTED = _beginning_with(rf" ?[^\W\d{HAN}]+\b", f"[%{HAN}]")
+_A_BOUND = _beginning_with(_OR_MORE, first=" ?")
+
+_TO = r"(?: ?(?:--?|—|~|\.\.+|[至到或]|或者) ?| (?:to|up to|or|through|thru|till|until) |-to-)"
+_SIGN = r"(?:[A-Z]{0,3} ?\p{Sc}|(?-i:[A-Z]{3}|Rs|K?[Ss]hs?)\.?|人民币) ?"
+_UNIT = rf"(?: ?(?:[^\W\d{HAN}]+|°[CF]?|%|\p{{Sc}}|[{HAN}]{{1,3}})){{0,2}}"
+_UP_TO_NUMERAL = _beginning_with(f"(?:{_SIGN})?(?:[0-9]|{CHINESE_NUMERAL})", first=_TO + _LEAD)
+_UP_TO_WORDS = _beginning_with(rf"{NUMBER_WORD}\b", first=_TO + _LEAD)
+_FROM_NUMBER = _ending_in("[0-9]", CHINESE_NUMERAL, rf"\b{NUMBER_WORD}", then=_UNIT + _TO + _LEAD)
+_FROM_MONEY = _ending_in(rf"{_SIGN}[0-9][0-9.,']*{_UNIT}{_TO}{_LEAD}", "[0-9](?:-| to | or )")
+_BETWEEN = _ending_in(
+    rf"\bbetween (?:\S+ ){{0,2}}\S*?(?:[0-9]|\b{NUMBER_WORD}|{MONTH})\S*(?: \S+){{0,8}} and ", then=_LEAD
+)
+
+_MAY_GO_ON = _beginning_with(
+    rf"(?: ?[()] ?| )(?:{SCALE}s?|{SHORT_SCALE}|grand)\b(?!')",  # [$5] (million)
+    rf" point (?:[0-9]|{NUMBER_WORD})",  # [one] point five
+    r"-(?![\w-])",  # accounts may put the minus sign last
+    r"\^[0-9]{2}",  # the raised digits of [$19]⁹⁹ may be cents
+    "\ufffd",  # a character that could not be read from its file
+)
+
+_DATE_LEAD = "(?:[ -](?:the|about|around|early|late|mid))*[ -]"
+_BEFORE_DATE = _ending_in(
+    rf"\b(?:before|after|prior to|following|preceding|ahead of|than|between|by|up to|pre|post){_DATE_LEAD}",
+    rf"\b(?:over|under|{_AT_LEAST}|ago|fiscal(?: year)?|fy){_DATE_LEAD}",
+    rf"\b(?:eve|anniversary|days?|weeks?|months?|years?) (?:of|from){_DATE_LEAD}",
+    rf"(?:[0-9](?:st|nd|rd|th)?|{MONTH}\.?|day|[年月日号天]){_TO}(?:the )?",  # 3 to [5 May]
+    "[同当次翌该][年月]|[早晚迟]于|截[至止]到?|[农阴]历|民国|公元前|[大几]|\ufffd",
+)
+_AFTER_DATE = _beginning_with(
+    r",? (?:(?:or|and) (?:earlier|later|before|after)|at the (?:earliest|latest)|(?-i:BCE?|B\.C|AH))\b",
+    r",? (?:of |in )?(?:that|last|next|each|every|the (?:same|following|previous|next)) year\b",
+    rf"{_TO}(?:the )?(?:(?:{DAY}(?: of)? )?{MONTH}|[12][0-9]{{3}}\b|{WEEKDAY}|{CHINESE_COUNT}[年月日号]|[同次今])",
+    # A number that counts something ends no range: "sentenced on [3 May] to 5 years".
+    rf"{_TO}(?:the )?(?:{DAY}\b(?![:,][0-9]| [a-z])|[0-9]+(?:st|nd|rd|th))",
+    "[以之]?(?:前(?![往来去])|后)|[以之][内间]|代|\ufffd",
+)
+
+
+def qualifies_from_behind(text: str) -> bool:
+    """Whether a text that follows an amount begins with a word such as "each" or "or more"."""
+    return bool(_AFTER_AMOUNT.match(text))
+
+
+def is_qualified(kind: str, before: str, value: str, after: str) -> bool:
+    """Whether the words on either side of a whole value change its meaning, or may do so."""
+    if _BETWEEN.match(before):
+        return True
+    if kind == "date":
+        return bool(_BEFORE_DATE.match(before) or _AFTER_DATE.match(after))
+    if _is_qualified_amount(before, value, after) or _may_be_cut(before, value, after):
+        return True
+    if kind == "money":
+        return bool(_NOT_THE_SUM.match(after)) or _has_unread_sign(before, value, after)
+    # A number's qualifier may come after the thing that it counts: "[3] years or more", "[5] crates each".
+    if regex.match(AFTER_NUMBER, value, regex.I, pos=len(value)) and (noun := _WHAT_IS_COUNTED.match(after)):
+        rest = after[noun.end() :]
+        return bool(_A_BOUND.match(rest)) if kind == "number" else _is_qualified_amount(before, value, rest)
+    return after.startswith("^")  # a power
+
+
+def _is_qualified_amount(before: str, value: str, after: str) -> bool:
+    if _BEFORE_AMOUNT.match(before) or _AFTER_AMOUNT.match(after) or _A_RATE.match(after):
+        return True
+    # The ends of a range are written alike, so there is none in "[$300] to two men" or in "Item 1 - [$300]".
+    lower_end = _FROM_MONEY if regex.match(_SIGN, value) else _FROM_NUMBER
+    is_in_words = not regex.search("[0-9]", value)
+    return bool(lower_end.match(before) or _UP_TO_NUMERAL.match(after) or (is_in_words and _UP_TO_WORDS.match(after)))
+
+
+def _may_be_cut(before: str, value: str, after: str) -> bool:
+    """Whether the characters beside the value could be more of its digits or its scale, as in "[€1] 200"."""
+    has_digits_after = value[-1].isdigit() and regex.match(r",? [0-9]{3}(?![0-9])| [0-9]/[0-9]", after)
+    has_digits_before = regex.match("[0-9]{3}(?![0-9])|[0-9]/", value) and regex.search(r"\b[0-9]{1,3},? $", before)
+    return bool(has_digits_after or has_digits_before or _MAY_GO_ON.match(after) or before.endswith("\ufffd"))
+
+
+def _has_unread_sign(before: str, value: str, after: str) -> bool:
+    """Whether bare digits have a currency that we do not know, as in "[5] BTC", or an accountant's brackets."""
+    if not regex.fullmatch(r"[0-9.,' ]+", value):
+        return False
+    has_sign_before = regex.search(r"(?:\(|(?:\p{Sc}|\b[A-Z]{3})[-. ]*)$", before)
+    return bool(has_sign_before or regex.match(r" ?(?:\p{Sc}|[A-Z]{2}\w\b)", after))
