@@ -7,6 +7,7 @@ from typing import Any
 from ..errors import OonpWarning
 from ..ontology.elements import Object, read_objects
 from ..ontology.records import FORMAT_VERSION, Record
+from ..ontology.records.derived import MatchedRecord
 from ..text.keys import name_key
 from .known import MIN_SCORE, KnownIndex, KnownThing
 from .naming import names_to_look_up, own_name
@@ -25,18 +26,22 @@ def link_records(
 
     A name that is only like a known one is never matched. If it reaches `min_score`, a warning suggests it. In the
     classes `same_name`, the other objects share an id where their names are equal. An id that an object or its
-    mentions already have stays.
+    mentions already have stays, unless it was saved from an earlier table for the same class.
     """
-    linker = _Linker(list(known), min_score, [same_name] if isinstance(same_name, str) else same_name)
+    things = list(known)
+    linker = _Linker(things, min_score, [same_name] if isinstance(same_name, str) else same_name)
     for position, data in enumerate(records, 1):
         record = Record.from_dict(data, f"record {position}").to_dict()
+        if not isinstance(data, MatchedRecord):  # if it is, the caller is applying one table after another
+            linker.forget_earlier_matches(record)
         for entry, obj in zip(record.get("objects", ()), read_objects(record).values()):
             linker.unseen_classes.pop(name_key(obj.type), None)
             if obj.kb_id:
                 entry["kb_id"] = obj.kb_id
             elif not any("kb_id" in record["mentions"][index] for index in entry.get("mentions", ())):
                 entry |= linker.identify(obj)
-        yield record | {"version": FORMAT_VERSION}
+        record["version"] = FORMAT_VERSION
+        yield MatchedRecord(record) if things else record
     for message in linker.messages():
         warnings.warn(message, OonpWarning, stacklevel=1)
 
@@ -48,10 +53,18 @@ class _Linker:
         self._index, self._known_count = KnownIndex(things, min_score), len(things)
         self._same_name = {name_key(type): type for type in same_name}
         self.unseen_classes = self._same_name | {name_key(thing.type): thing.type for thing in things if thing.type}
+        self._known_classes = {name_key(thing.type) if thing.type else None for thing in things}  # None is any class
         self._ids_by_name: dict[tuple[str, str], str] = {}  # by class and the name's key
         self._suggestions: dict[str, KnownThing] = {}  # by the name in the document
         self._matched, self._tied, self._nameless = 0, 0, 0
         self._tied_example, self._nameless_example = "", ""
+
+    def forget_earlier_matches(self, record: dict[str, Any]) -> None:
+        """An id that has a score came from a table. The new table decides again, in the classes that it covers."""
+        for entry in record.get("objects", ()):
+            if "kb_score" in entry and self._known_classes & {None, name_key(entry["type"])}:
+                del entry["kb_score"]
+                entry.pop("kb_id", None)
 
     def identify(self, obj: Object) -> dict[str, Any]:
         """The keys to add to an object that has no id yet."""

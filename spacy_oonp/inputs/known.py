@@ -12,9 +12,9 @@ _ALIASES, _TYPES = ("aliases", "alias"), ("type", "class")
 _BETWEEN_ALIASES = re.compile("[;|\n；、]")  # a comma is part of a name, as in "Aldous, Dominic"
 
 
-def read_known(path: str | Path) -> list[KnownThing]:
+def read_known(path: str | Path, *, encoding: str | None = None) -> list[KnownThing]:
     """Read a CSV, TSV, xlsx or Parquet file. Rows that share an id give one thing several names."""
-    rows = read_table(Path(path), required=["id", "name"], optional=[*_ALIASES, *_TYPES])
+    rows = read_table(Path(path), required=["id", "name"], optional=[*_ALIASES, *_TYPES], encoding=encoding)
     if not (things := list(map(_thing, rows))):
         raise RecordError(f"{path}: the table has no rows under its header. Check the path.")
     return things

@@ -42,7 +42,7 @@ _NUMBER_BEFORE = [
     rf"\b{SCALE} (?=[0-9])",  # 1 million [200 thousand]
     rf"{CHINESE_NUMERAL}点?(?={CHINESE_NUMERAL})|[{CHINESE_SCALES}]零?(?=[0-9])",  # 一万[五千]
     rf"[0-9]+ ?(?=[{CHINESE_SCALES}])",  # 5[万]
-    r"[0-9] ?[x×] ?(?=10\^)|[0-9]\^-?",  # 1.5 × [10³]
+    r"[0-9] ?[x×] ?(?=10\^)|[0-9]\^-?",  # 1.5 x [10³]
 ]
 _DATE_AFTER = [
     *_TOUCHING_AFTER,

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..extras import import_extra
 from ..ontology.elements import Parsed, read_objects
+from ..ontology.records.derived import deriving
 from ..ontology.records.mentions import mention_text, shared_kb_id
 from ..ontology.records.versions import FORMAT_VERSION, PARSED_KEYS
 from ..ontology.schema import Schema
@@ -32,19 +33,25 @@ def require_libraries(schema: Schema) -> None:
 
 
 def add_values(record: dict[str, Any], schema: Schema | None) -> None:
-    """Give a record's dict the parsed values that it lacks, and each object the `kb_id` of its mentions."""
+    """Give a record's dict its parsed values, and each object the `kb_id` of its mentions. Corrections are kept."""
     for obj in record.get("objects") or ():
         ids = (record["mentions"][index].get("kb_id") for index in obj.get("mentions") or ())
         if kb_id := obj.get("kb_id") or shared_kb_id(ids):
             obj["kb_id"] = kb_id
     if schema:
-        settings = {"currency": schema.currency, "date_order": schema.date_order, "decimal_mark": schema.decimal_mark}
-        for _, kind, text, prop in properties_to_parse(record, schema):
+        _parse_properties(record, schema)
+    record["version"] = FORMAT_VERSION
+
+
+def _parse_properties(record: dict[str, Any], schema: Schema) -> None:
+    settings = {"currency": schema.currency, "date_order": schema.date_order, "decimal_mark": schema.decimal_mark}
+    properties = list(properties_to_parse(record, schema))
+    with deriving(record, [prop for *_, prop in properties]):
+        for _, kind, text, prop in properties:
             today = _date_of(record, schema) if kind == "date" else None
             parsed = _parse_property(record, prop, text, kind, today=today, **settings)
             if prop.get("number", parsed.number) == parsed.number:  # a corrected number may be in another unit
                 prop |= {key: part for key, part in zip(PARSED_KEYS, parsed) if part is not None and key not in prop}
-    record["version"] = FORMAT_VERSION
 
 
 def properties_to_parse(record: Mapping[str, Any], schema: Schema) -> Iterator[tuple[str, str, str, dict[str, Any]]]:

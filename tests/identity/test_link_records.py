@@ -119,6 +119,17 @@ def test_an_id_from_upstream_stays_and_the_input_is_not_changed():
     assert plain == person("Aldous")
 
 
+def test_a_new_table_decides_again_in_the_classes_that_it_covers():
+    saved = [person("Aldous", type=type, kb_id="old", kb_score=0.9) for type in ("Person", "Ship")]
+    saved.append(person("Daniela", kb_id="daniel", kb_score=0.857))
+    assert ids(saved, KNOWN[:1]) == [("dominic", 1), ("old", 0.9), (None, None)]
+
+
+def test_one_table_can_be_applied_after_another():
+    records = link_records([person("Aldous"), person("C")], KNOWN[:1])
+    assert ids(records, KNOWN[1:]) == [("dominic", 1), ("c", 1)]
+
+
 def test_an_object_without_mentions_goes_by_its_first_property():
     weak = {"text": "x", "objects": [{"id": "p", "type": "Person", "properties": {"name": "Aldous", "of": "C"}}]}
     assert ids([weak], KNOWN) == [("dominic", 1)]

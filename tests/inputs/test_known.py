@@ -19,6 +19,11 @@ def test_a_table_reads_however_it_was_saved(tmp_path, text):
     assert read_known(tmp_path / "known.csv") == THINGS
 
 
+def test_an_encoding_can_be_named(tmp_path):
+    (tmp_path / "known.csv").write_text("id,name\n1,Dvořák\n", encoding="cp1250")
+    assert read_known(tmp_path / "known.csv", encoding="cp1250") == [("1", "Dvořák", (), None)]
+
+
 def test_typed_cells_read_as_text(tmp_path):
     arrow, parquet = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
     parquet.write_table(

@@ -40,6 +40,11 @@ def test_the_schema_and_meta_settle_what_is_open():
     }
 
 
+def test_another_currency_in_the_schema_gives_other_values():
+    record = book(price="$5")
+    assert [parsed(record, currency=code)["price"].unit for code in ("USD", "CAD", None)] == ["USD", "CAD", None]
+
+
 def test_what_a_record_has_is_kept():
     record = book(price={"value": "£5", "number": 6}, sold={"value": "May 2019", "date": "2019-05-03"})
     assert parsed(record) == {"price": (6, None, None), "sold": (None, None, "2019-05-03")}

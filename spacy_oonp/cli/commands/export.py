@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from ...errors import OonpError
+from ..options import Encoding
 
 
 def export(
@@ -33,6 +34,7 @@ def export(
     same_name: Annotated[
         list[str] | None, typer.Option(metavar="CLASS", help="In this class, equal names are one entity.")
     ] = None,
+    encoding: Encoding = None,
 ) -> None:
     """Write records as tables, a database, a graph, or pre-annotations for an annotation tool."""
     from ...export import export_records, format_name
@@ -49,7 +51,7 @@ def export(
         raise OonpError(f"{records} holds no records. Check the path, and the step that wrote it.")
     found: Iterable[Any] = chain([first], rest)
     if known or same_name:
-        things = read_known(known) if known else []
+        things = read_known(known, encoding=encoding) if known else []
         least = MIN_SCORE if min_score is None else min_score
         found = link_records(found, things, min_score=least, same_name=same_name or ())
     export_records(

@@ -5,7 +5,6 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
-import yaml
 from pydantic import (
     AfterValidator,
     BeforeValidator,
@@ -21,7 +20,7 @@ from ...errors import SchemaError
 from ...extras import import_extra
 from ...validation import Fault, Key, Model, check_storable, find_name, first_fault, unknown
 from .notes import copy_notes
-from .yaml_lines import load_with_lines
+from .yaml_lines import dump, load_with_lines
 
 # Each class, link, property and value costs the reader weights, and each rule is tried on every change of a link.
 MAX_ENTRIES = 1_000
@@ -221,7 +220,7 @@ class Schema(Model):
         return self.with_notes_of(other).to_dict() == other.to_dict()
 
     def to_yaml(self) -> str:
-        return yaml.safe_dump(self.to_dict(), sort_keys=False, allow_unicode=True, default_flow_style=None)
+        return dump(self.to_dict())
 
     @model_validator(mode="before")
     @classmethod
