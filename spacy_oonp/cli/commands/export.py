@@ -21,7 +21,7 @@ def export(
         ),
     ],
     escape_formulas: Annotated[
-        bool, typer.Option(help="In csv, put an apostrophe before whatever a spreadsheet would run.")
+        bool, typer.Option(help="In csv and neo4j, keep a spreadsheet from running any text as a formula.")
     ] = True,
     schema: Annotated[Path | None, typer.Option(help="Parse values as it says, or offer its labels in a tool.")] = None,
     replace: Annotated[bool, typer.Option("--replace", help="Replace a database's rows, whatever they hold.")] = False,
