@@ -1,10 +1,11 @@
 """Both databases give the same guarantees."""
 
+import copy
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from spacy_oonp import OonpError, OonpWarning, Schema, to_tables
+from spacy_oonp import KnownThing, OonpError, OonpWarning, Schema, add_values, link_records, to_tables
 from spacy_oonp.ontology.records.derived import MatchedRecord
 from tests.export.samples import SCHEMA, STORY, identified, in_order, named, shuffled
 
@@ -155,3 +156,18 @@ def test_a_match_that_the_new_table_no_longer_gives_is_emptied(db):
     with pytest.warns(OonpWarning, match="values of objects.kb_id: 1"):
         db.export([MatchedRecord(identified(kb_id=None))])
     assert db.stored() == in_order(to_tables([identified(kb_id=None)]))
+
+
+def test_what_an_earlier_step_derived_in_the_records_is_derived_again(db):
+    pytest.importorskip("babel")
+    record = identified(kb_id=None) | {"objects": copy.deepcopy(STORY["objects"])}
+    add_values(record, Schema.from_dict(SCHEMA))
+    (record,) = link_records([record], [KnownThing("P1", "Ann")])
+    db.export([dict(record)])
+    query = "SELECT value_unit, Person.kb_id FROM Item, Person"
+    assert db.rows(query) == [("USD", "P1")]
+    for name, kb_id in [("Ann", "P2"), ("Bo", None)]:
+        with pytest.warns(OonpWarning):
+            matched = link_records([record], [KnownThing("P2", name)])
+            db.export(matched, schema=Schema.from_dict(SCHEMA | {"currency": "CAD"}))
+        assert db.rows(query) == [("CAD", kb_id)]
