@@ -27,7 +27,8 @@ class ValueCounts:
             self.total[name] += 1
             if part := _lacking_part(kind, prop):
                 self.lacking[name, part] += 1
-                self._examples.setdefault((name, part), f"{text[:60]!r}.{_REMEDIES.get((kind, part), '')}")
+                example = repr(text[:60]) if part in ("currency", "unit") else _with_neighbours(record, prop, text)
+                self._examples.setdefault((name, part), f"{example}.{_REMEDIES.get((kind, part), '')}")
 
     def lines(self) -> list[str]:
         """One message for each property whose values lack a number, a currency, a unit or a date."""
@@ -35,6 +36,15 @@ class ValueCounts:
             f"{name}: {count:,} of {self.total[name]:,} values have no {part}, such as {self._examples[name, part]}"
             for (name, part), count in sorted(self.lacking.items())
         ]
+
+
+def _with_neighbours(record: Mapping[str, Any], prop: Mapping[str, Any], text: str) -> str:
+    """The words beside a value may be why it is empty, so an example shows them."""
+    if "mention" not in prop:
+        return repr(text[:60])
+    mention = record["mentions"][prop["mention"]]
+    passage = record["text"][max(mention["start"] - 20, 0) : mention["end"] + 20]
+    return f"{text[:60]!r} in {' '.join(passage.split())[:100]!r}"
 
 
 def _lacking_part(kind: str, prop: Mapping[str, Any]) -> str | None:

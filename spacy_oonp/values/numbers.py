@@ -25,7 +25,7 @@ NUMBER_WORD = (
 )
 IN_WORDS = f"(?:{NUMBER_WORD}|{SCALE}s?)+"  # several in a row, where a hyphen was lost at the end of a line
 CHINESE_NUMERAL = f"[{CHINESE_DIGITS}{CHINESE_SCALES}]"
-CHINESE_COUNT = f"[0-9{CHINESE_DIGITS}十]+"  # a small number, such as that of a day
+CHINESE_COUNT = f"[0-9{CHINESE_DIGITS}十]{{1,4}}"  # a small number, such as that of a day
 AFTER_NUMBER = (
     rf"(?<=(?:[0-9]|{CHINESE_NUMERAL})[余多]?|\b{IN_WORDS}|[0-9]{SHORT_SCALE}|half)"  # needs `regex`, not `re`
 )

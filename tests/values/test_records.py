@@ -98,3 +98,12 @@ def test_what_stays_empty_is_counted():
         "Book.price: 2 of 4 values have no currency, such as '$5'. Set 'currency' in the schema if they share one.",
         "Book.price: 1 of 4 values have no number, such as 'a lot'.",
     ]
+
+
+def test_the_example_of_an_empty_value_shows_the_words_beside_it():
+    record = book(price="£5") | {"text": "It cost over £5.", "mentions": [{"start": 13, "end": 15, "label": "MONEY"}]}
+    record["objects"][0]["properties"]["price"]["mention"] = 0
+    counts = ValueCounts(Schema.from_dict(SCHEMA))
+    assert parsed(record) == {}
+    counts.add(record)
+    assert counts.lines() == ["Book.price: 1 of 1 values have no number, such as '£5' in 'It cost over £5.'."]
