@@ -8,7 +8,10 @@ from typing import BinaryIO, TextIO
 
 from ..errors import OonpError, OonpWarning, RecordError
 
-UNREADABLE = "some bytes are not text in {}. Save the file as UTF-8, or name its encoding with --encoding."
+UNREADABLE = (
+    "some bytes are not text in {}, or are NUL characters. "
+    "Save the file as UTF-8 without them, or name its encoding with --encoding."
+)
 
 _SAMPLE_BYTES = 2**16
 # These share most of their letters with Windows-1252, and would turn the £ of an English text into Ł.

@@ -1,16 +1,19 @@
 """What the columns of a table mean where no schema says so."""
 
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from itertools import combinations
 
 from ...ontology.schema import Schema
 from ...text.keys import name_key, value_key
+from ...text.search import TextSearch
 from ..annotations.report import Report
 from .rows import TableDocument, type_name
 
 UNTYPED = "Event"
 NAME = "name"
+FEWEST_REMARKS = 3  # with fewer values, a real role may be missing from its texts by chance
 SHARED = 0.02  # two roles are one class if this share of the rarer one's values fill both in the same document
 
 
@@ -25,12 +28,44 @@ def property_columns(columns: Collection[str]) -> dict[str, tuple[str, str]]:
     return found
 
 
+def leave_out_remarks(documents: Sequence[TableDocument], report: Report) -> None:
+    """Remove the columns, such as notes, that have no value in any text. Nothing could be learnt for them as roles."""
+    counts: Counter[str] = Counter()
+    found: set[str] = set()
+    for document in documents:
+        values = [
+            (column, filler[0])
+            for row in document.rows
+            for column, fillers in row.cells.items()
+            for filler in fillers
+            if filler and column not in found
+        ]
+        if values:
+            search = TextSearch(document.text)
+            counts.update(column for column, _ in values)
+            found.update(column for column, value in values if column not in found and search.find(value))
+    if not found:  # then the fault lies with the texts, and `oonp check` says so
+        return
+    parts = property_columns(counts)
+    kept = {*found, *parts, *(role for role, _ in parts.values())}
+    remarks = [column for column, count in counts.items() if count >= FEWEST_REMARKS and column not in kept]
+    for column in remarks:
+        topic = "columns with no value in any text, taken for remarks and left out; a --schema can keep one as a role"
+        report.guess(topic, column, f"{counts[column]:,} values")
+    for document in documents:
+        for row in document.rows:
+            row.cells = {column: fillers for column, fillers in row.cells.items() if column not in remarks}
+        document.rows = [row for row in document.rows if row.type or any(row.cells.values())]
+
+
 def schema_of_columns(documents: Sequence[TableDocument], report: Report) -> Schema:
     """Each type is an event class, and each role is a link to it from a class that has a name."""
     rows = [row for document in documents for row in document.rows]
     columns = dict.fromkeys(column for row in rows for column in row.cells)
     spellings = Counter(type_name(row.type) for row in rows if row.type) or Counter([UNTYPED])
-    types = {name_key(type): type for type, _ in reversed(spellings.most_common())}
+    # The commonest spelling of a type names its class. In a tie, plain letters win over full-width or decomposed ones.
+    ranked = sorted(spellings, key=lambda type: (-spellings[type], not unicodedata.is_normalized("NFKC", type)))
+    types = {name_key(type): type for type in reversed(ranked)}
     parts = property_columns(columns)
     objects: dict[str, dict] = {type: {"event": True} for type in types.values()}
     links: dict[str, dict] = {}

@@ -15,6 +15,7 @@ from ...ontology.schema import Schema
 from ...text.keys import name_key
 from ..annotations.report import Report
 from .cells import CellReader, as_text, is_error_or_dash
+from .columns import leave_out_remarks
 from .rows import EventRow, Filler, TableDocument
 
 _PLACEHOLDERS = "cells that only hold a place, read as empty"
@@ -91,6 +92,8 @@ def read_spreadsheet(
     if not documents:
         remedy = "Fill in the column of texts" if texts is None else "The ids must be those of --texts, or file names"
         raise RecordError(f"{path}: none of its {report.read['rows']:,} rows has a text. {remedy}.")
+    if schema is None:
+        leave_out_remarks(documents, report)
     return documents
 
 

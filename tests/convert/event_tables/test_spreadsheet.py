@@ -137,8 +137,8 @@ def test_check_counts_each_columns_values(tmp_path):
 
 
 def test_a_type_is_the_same_in_another_case_or_with_a_full_stop(tmp_path):
-    _, records = convert(tmp_path, "text,type,who\nAnn.,Loan,Ann\nBo.,Loan.,Bo\nCy.,LOAN,Cy\n")
-    assert [record.objects[0].type for record in records] == ["Loan"] * 3
+    _, records = convert(tmp_path, "text,type,who\nDi.,Ｌｏａｎ,Di\nAnn.,Loan,Ann\nBo.,Loan.,Bo\nCy.,LOAN,Cy\n")
+    assert [record.objects[0].type for record in records] == ["Loan"] * 4
 
 
 def test_cells_of_a_workbook_are_read_as_shown(tmp_path):
@@ -225,3 +225,12 @@ def test_a_wide_table_is_converted(tmp_path):
 def test_an_encoding_can_be_named(tmp_path):
     _, (record,) = convert(tmp_path, "text,who\nPaweł left.,Paweł\n".encode("cp1250"), "--encoding", "cp1250")
     assert facts(record) == [("who", ("Paweł",), "Event")]
+
+
+def test_a_column_of_remarks_is_no_role_and_makes_no_event(tmp_path):
+    table = "text,who,remarks\nAnn left.,Ann,checked\nBo left.,Bo,checked\nClosed.,,checked\n"
+    output, records = convert(tmp_path, table)
+    assert list(map(facts, records)) == [[("who", ("Ann",), "Event")], [("who", ("Bo",), "Event")], []]
+    assert "remarks: 3 values" in output and records[2].objects == []
+    convert(tmp_path, table, "--strict", code=1)
+    convert(tmp_path, table, "--strict", "--ignore", "remarks")
