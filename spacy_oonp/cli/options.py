@@ -8,7 +8,11 @@ import typer
 SOME_FAILED = 3  # an exit status: 1 means that the run stopped, and 2 is for a wrong command line
 
 Given = Annotated[
-    str, typer.Option(metavar="STAGES", help="mentions, events or mentions,events: take these from the file.")
+    str,
+    typer.Option(
+        metavar="STAGES",
+        help="Take these stages from the input instead of predicting them: mentions, events or mentions,events.",
+    ),
 ]
 Code = Annotated[
     Path | None,

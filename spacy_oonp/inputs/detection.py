@@ -1,4 +1,4 @@
-"""Tell a file's format, so that none that we do not read is taken for prose."""
+"""Tell a file's format. A format that we cannot read is refused by name, so that it is never taken for prose."""
 
 import re
 import zipfile
@@ -75,22 +75,32 @@ def detect_format(path: Path) -> str:
     return _BY_SUFFIX.get(suffix) or ("html" if _HTML.match(head) else "text")
 
 
-def header_names(path: Path, text_column: str, encoding: str | None) -> set[str]:
-    """The keys of a text file's column names, if one of its first lines is a header that names texts or ids."""
-    if not path.is_file():
-        return set()
+def starts_like_a_table(path: Path, text_column: str, encoding: str | None) -> bool:
+    """Whether one of a text file's first lines could be a header that names a column of texts or ids."""
+    return any({name_key(text_column), "id"} & _column_names(line) for line in _first_lines(path, encoding))
+
+
+def starts_with_a_header(path: Path, text_column: str, encoding: str | None) -> bool:
+    """Whether a text file's very first line is surely a header that names the column of texts."""
+    line = next(filter(str.strip, _first_lines(path, encoding)), "")
+    names = _column_names(line)
+    # A title such as "Audio, text, video" has spaces after its commas.
+    return name_key(text_column) in names and ("id" in names or not re.search("[,;|] ", line))
+
+
+def _first_lines(path: Path, encoding: str | None) -> list[str]:
+    if not path.is_file():  # a pipe cannot be read twice
+        return []
     with open_text(path, encoding) as file:
-        lines = file.read(4096).splitlines()[:10]
-    for line in lines:
-        names = [name_key(cell.strip('" ')) for cell in re.split("[,;\t|]", line[:1000])]
-        named = {name_key(text_column), "id"} & set(names)
-        # A sentence can hold ", text," too, but it has spaces after its commas, and parts that are too long for names.
-        are_short = all(len(name.split()) <= 3 and not name.endswith(".") for name in names)
-        is_prose = len(named) < 2 and re.search("[,;|] ", line)
-        is_markdown = line.startswith("|")
-        if named and sum(map(bool, names)) > 1 and are_short and not is_prose and not is_markdown:
-            return set(names)
-    return set()
+        return file.read(4096).splitlines()[:10]
+
+
+def _column_names(line: str) -> set[str]:
+    """The keys of the names in a line, or none if the line is prose or a part of a Markdown table."""
+    names = [name_key(cell.strip('" ')) for cell in re.split("[,;\t|]", line[:1000])]
+    # A sentence can hold ", text," too, but its other parts are longer than the names of columns.
+    are_short = all(len(name.split()) <= 3 and not name.endswith(".") for name in names)
+    return set(names) if sum(map(bool, names)) > 1 and are_short and not line.startswith("|") else set()
 
 
 def _zipped_format(path: Path) -> str:

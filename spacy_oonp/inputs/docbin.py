@@ -40,7 +40,7 @@ def _record_of(doc: Doc) -> dict[str, Any]:
 
 
 def _check_unpacked_size(file: Path) -> None:
-    """A DocBin does not declare its size, so count it in pieces, which are not kept."""
+    """A DocBin does not declare its size, so it is unpacked piece by piece and only counted."""
     unpacker, size, limit = zlib.decompressobj(), 0, collection_limit(file)
     with file.open("rb") as packed:
         while piece := packed.read(2**14):

@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 
 from ..errors import OonpWarning, RecordError
 from ..ontology.records import Record
-from ..text.keys import name_key
-from .detection import TABLE_FORMATS, detect_format, header_names
+from .detection import TABLE_FORMATS, detect_format, starts_like_a_table, starts_with_a_header
 from .documents.docx import read_docx
 from .documents.html import read_html
 from .documents.pdf import read_pdf
@@ -22,13 +21,16 @@ from .tables.rows import row_to_record
 class ReadOptions(NamedTuple):
     format: str | None = None
     text_column: str = "text"
-    id_column: str | None = None  # a column that is named must be there, where the default "id" may be absent
+    id_column: str | None = None  # the default column "id" may be absent, but one that the user names may not
     sheet: str | None = None
     encoding: str | None = None
 
 
 def read_file(file: Path, name: str, options: ReadOptions, *, id_prefix: str = "") -> Iterator[InputRecord | Failure]:
-    """`name` is the id of a file that is one document. `id_prefix` goes before the number of one of many."""
+    """The documents in one file.
+
+    A file that is a single document gets `name` as its id. A row or line without an id gets `id_prefix` and its number.
+    """
     format = format_of(file, options)
     if not id_prefix:  # in a folder, the options may be meant for other files
         check_options(file, format, options)
@@ -41,7 +43,7 @@ def read_file(file: Path, name: str, options: ReadOptions, *, id_prefix: str = "
     elif format in TABLE_FORMATS:
         yield from _read_rows(file, format, options, id_prefix)
     else:
-        if format == "text" and not options.format and header_names(file, options.text_column, options.encoding):
+        if format == "text" and not options.format and starts_like_a_table(file, options.text_column, options.encoding):
             found = f"{file} starts like a table, and is read as one text"
             warnings.warn(f"{found}. If it is a table, pass --from csv and --text-column.", OonpWarning, stacklevel=1)
         data = {"id": name} | _read_whole(file, format, options.encoding)
@@ -55,8 +57,7 @@ def format_of(file: Path, options: ReadOptions) -> str:
     format = detect_format(file)
     if format != "text" or file.suffix.lower() == ".md":
         return format
-    is_table = name_key(options.text_column) in header_names(file, options.text_column, options.encoding)
-    return "csv" if is_table else "text"
+    return "csv" if starts_with_a_header(file, options.text_column, options.encoding) else "text"
 
 
 def check_options(file: Path, format: str, options: ReadOptions) -> None:

@@ -1,4 +1,4 @@
-"""What reading gives: for each document, a record or a failure."""
+"""Reading gives a record or a failure for each document."""
 
 from typing import NamedTuple
 

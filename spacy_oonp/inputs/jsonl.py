@@ -1,4 +1,4 @@
-"""Records, one a line."""
+"""Read a JSON Lines file, in which each line is a record. A bad line does not stop the others."""
 
 import json
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""How large a file may be, checked before it is unpacked, and what to say when a library cannot read it."""
+"""Limits on the size of a file, which are checked before it is unpacked, and the message for a damaged file."""
 
 import zipfile
 from collections.abc import Iterator
@@ -10,9 +10,10 @@ from ..errors import LimitError, OonpError, RecordError
 MB = 10**6
 MAX_DOCUMENT = 50 * MB  # of one document's text or markup
 MAX_PDF = 500 * MB  # pictures included
+MAX_PDF_STREAM = 75 * MB  # unpacked, for a stream that is not a picture
 MAX_PAGES = 5000
 MAX_COLLECTION = 1000 * MB  # of a workbook or a DocBin, unpacked
-MAX_GROWTH = 200  # how many times its own size such a file may unpack to; text grows by 3 to 20
+MAX_GROWTH = 200  # such a file may unpack to this many times its size; ordinary text grows 3 to 20 times
 
 
 def check_size(where: object, size: int, limit: int) -> None:

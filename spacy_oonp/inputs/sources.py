@@ -52,7 +52,7 @@ class Inputs:
         sheet: str | None = None,
         encoding: str | None = None,
     ) -> None:
-        """In a folder, `output` is passed over."""
+        """If `path` is a folder and `output` lies in it, that file is not read."""
         format, encoding = format and format_name(format), encoding and check_encoding(encoding)
         self._options = ReadOptions(format, text_column, id_column, sheet, encoding)
         if path != STANDARD_INPUT and not path.exists():
@@ -95,7 +95,7 @@ class Inputs:
 
 
 def _find_files(folder: Path, output: Path | None, format: str | None) -> list[Path]:
-    """With a `format`, only the files that end in one of its suffixes."""
+    """The files to read in a folder. With a `format`, these are only the files that have one of its suffixes."""
     suffixes = SUFFIXES[format] if format else sum(SUFFIXES.values(), ())
     found: list[Path] = []
     others: list[Path] = []

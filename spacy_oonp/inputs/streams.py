@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 from ..errors import OonpError
-from .detection import detect_format, header_names
+from .detection import detect_format, starts_like_a_table
 from .files import ReadOptions, check_options, read_file
 from .items import Failure, InputRecord
 from .jsonl import read_jsonl
@@ -51,4 +51,4 @@ def _read_copy(copy: Path, options: ReadOptions) -> Iterator[InputRecord | Failu
 
 def _is_table(copy: Path, options: ReadOptions) -> bool:
     names_columns = options._replace(encoding=None) != ReadOptions()
-    return names_columns or bool(header_names(copy, options.text_column, options.encoding))
+    return names_columns or starts_like_a_table(copy, options.text_column, options.encoding)

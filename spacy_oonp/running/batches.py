@@ -1,4 +1,4 @@
-"""Parse a batch so that a bad document fails alone, and a long run does not grow."""
+"""Parse a batch so that a bad document fails alone, and memory does not grow in a long run."""
 
 import hashlib
 from collections.abc import Sequence
@@ -14,7 +14,8 @@ from ..ontology.schema import Schema
 from .origin import Origin, fingerprint
 from .parsing import find_reader, load_pipeline, parse_records
 
-# spaCy keeps every word that it sees, which is faster. After this many new strings, each batch frees its own.
+# spaCy keeps every word that it sees, which is fast but uses ever more memory.
+# After this many new strings, each batch frees the ones that it added.
 _NEW_STRINGS = 50_000
 
 
@@ -28,11 +29,14 @@ class BatchParser:
             self._reader.use_schema(schema)
         self._string_limit = len(self.nlp.vocab.strings) + _NEW_STRINGS
 
-    def origin(self) -> Origin:
-        """Another schema gives other values, so a pipeline that has been given one counts as another pipeline."""
+    def origin(self, given: frozenset[str]) -> Origin:
+        """Another schema or other given stages lead to other records, so they count as another pipeline."""
         schema, digest = self._reader.schema, fingerprint(self.nlp.path) if self.nlp.path else ""
+        changes = sorted(given)
         if schema and schema != self._saved_schema:
-            digest = hashlib.sha256((digest + schema.model_dump_json()).encode()).hexdigest()
+            changes.append(schema.model_dump_json())
+        if changes:
+            digest = hashlib.sha256("\n".join([digest, *changes]).encode()).hexdigest()
         return Origin(digest, schema)
 
     def parse(self, records: Sequence[Record], *, given: frozenset[str], actions: bool) -> list[bytes | str]:

@@ -32,7 +32,10 @@ Reply = tuple[list[bytes | str], list[str]]  # each record's result, and the war
 
 @dataclass
 class Task:
-    """What to do with each batch. It loads on first use, so with workers the main process never imports spaCy."""
+    """What to do with each batch.
+
+    The pipeline is loaded on first use, so that the main process never imports spaCy if it has workers.
+    """
 
     model: str
     given: str = ""
@@ -49,7 +52,9 @@ class Task:
         return results, [str(warning.message) for warning in caught]
 
     def origin(self) -> Origin:
-        return self._parser.origin()
+        from ..components.sources import check_given
+
+        return self._parser.origin(check_given(self.given))
 
     @cached_property
     def _parser(self) -> "BatchParser":
@@ -65,7 +70,7 @@ class Task:
         return BatchParser(self.model, self.schema)
 
 
-_task: Task  # in a worker
+_task: Task  # set in each worker process as it starts
 
 
 def _start_worker(task: Task) -> None:
@@ -92,7 +97,7 @@ def _origin() -> Origin:
 
 
 class Workers:
-    """Entering loads the pipeline, so that a wrong name is found before the output is touched."""
+    """The pipeline is loaded as the `with` block starts, so that a wrong name is found before any output is written."""
 
     def __init__(self, task: Task, count: int) -> None:
         self._task, self._count = task, count
@@ -101,7 +106,7 @@ class Workers:
 
     def __enter__(self) -> Self:
         if self._count > 1:
-            # Not fork: it hangs once torch has started threads, and children would inherit the output's lock.
+            # A forked process would hang once torch has started threads, and would inherit the output's lock.
             spawn = multiprocessing.get_context("spawn")
             self._pool = ProcessPoolExecutor(self._count, spawn, _start_worker, (self._task,))
         try:

@@ -196,6 +196,7 @@ def test_resuming_with_another_pipeline_needs_a_flag(model, trained_path, tmp_pa
     for path, message in ((output, "written by another pipeline"), (copy, "has no type 'PERSON'")):
         result = parse(trained_path, source, "-o", path, "--resume")
         assert (result.exit_code, ids(path)) == (1, ["d0"]) and message in result.stderr
+    assert "another pipeline" in parse(model, source, "-o", output, "--resume", "--given", "mentions").stderr
     assert parse(shutil.copytree(model, tmp_path / "moved"), source, "-o", output, "--resume").exit_code == 0
     assert parse(trained_path, source, "-o", copy, "--resume", "--mix-pipelines").exit_code == 0
     assert ids(output) == ids(copy) == ["d0", "d1"]

@@ -31,7 +31,7 @@ def test_a_format_that_is_not_read_is_refused_by_name(tmp_path, name, content, m
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("name", ["a.log", "a.rst", "NOTES"])
 def test_any_other_text_file_is_one_document(tmp_path, name):
-    text = "PK took the pictures, text, and all.\nAudio, text, video\nHe ran, hid, and slept."
+    text = "PK took the pictures, text, and all.\nHe ran, hid, and slept."
     assert read(tmp_path / name, text).to_dict() == {"id": name, "text": text}
 
 
@@ -39,5 +39,7 @@ def test_a_format_can_be_named(tmp_path):
     assert read(tmp_path / "a.xml", "<a/>", format="TXT").text == "<a/>"
     with pytest.warns(OonpWarning, match="--from csv"):
         assert read(tmp_path / "a.txt", "id\tbody\n1\tAnn").id == "a.txt"
+        for text in ("Audio, text, video\nAnn, Bo, Cy", "Ann sent this.\nid,text\n1,Bo"):
+            assert read(tmp_path / "b.txt", text).text == text
     assert read(tmp_path / "a.txt", text_column="body").to_dict() == {"id": "1", "text": "Ann"}
     assert read(tmp_path / "a.txt", "id\ttext\n1\tAnn", format="text").id == "a.txt"

@@ -76,6 +76,12 @@ def test_a_pdf_is_locked_only_if_it_needs_a_password_to_open(pypdf, tmp_path):
 
 
 def test_a_pdf_that_is_too_large_or_cut_is_refused(pypdf, tmp_path, monkeypatch):
+    writer, content = pypdf.PdfWriter(clone_from=REPORT), pypdf.generic.DecodedStreamObject()
+    content.set_data(b" " * 80_000_000)
+    writer.pages[1].replace_contents(content.flate_encode())
+    writer.write(tmp_path / "large.pdf")
+    with pytest.raises(RecordError, match=r"large\.pdf: .*limit of 75 MB"):
+        read(tmp_path / "large.pdf")
     with pytest.raises(RecordError, match=r"cut\.pdf: cannot read it as a PDF"):
         read(tmp_path / "cut.pdf", REPORT.read_bytes()[:700])
     monkeypatch.setattr(pdf, "MAX_PAGES", 1)

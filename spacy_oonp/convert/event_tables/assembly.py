@@ -29,8 +29,8 @@ def assemble(documents: Sequence[TableDocument], schema: Schema | None, report: 
 
 
 def _property(filler: Filler) -> dict[str, Any]:
-    value, *aliases = filler or [None]
-    return {"value": value} | ({"aliases": aliases} if aliases else {})
+    prop: dict[str, Any] = {"value": filler[0] if filler else None}
+    return prop | ({"aliases": filler[1:]} if filler[1:] else {})
 
 
 def _name_property(spec: ClassSpec) -> str | None:

@@ -33,6 +33,7 @@ class Document:
         self._styles = Styles(package.part("styles"))
         self._numbering = Numbering(package.part("numbering"), self._styles, unread)
         self._note_labels: dict[str, dict[str, str]] = {kind: {} for kind in _NOTE_STYLES}
+        self._note_counts: Counter[str] = Counter()
         self._paragraph_style = ""
         self._text_boxes: list[Element] = []  # those of the current paragraph
         self._fields: list[bool] = []  # for each open field, whether its instruction is still going on
@@ -149,9 +150,11 @@ class Document:
         kind = reference.tag.removesuffix("Reference")
         labels = self._note_labels[kind]
         has_own_mark = reference.get("customMarkFollows") in ("1", "true", "on")
-        label = "" if has_own_mark else numeral(sum(map(bool, labels.values())) + 1, _NOTE_STYLES[kind])
-        label = labels.setdefault(reference.get("id", ""), label)
-        return label and note_mark(label)
+        if (id := reference.get("id", "")) not in labels:
+            if not has_own_mark:
+                self._note_counts[kind] += 1
+            labels[id] = "" if has_own_mark else numeral(self._note_counts[kind], _NOTE_STYLES[kind])
+        return labels[id] and note_mark(labels[id])
 
     def _inserted_file(self, chunk: Element) -> str:
         """Programs that write reports may insert a whole file, which Word converts when it opens the document."""

@@ -48,7 +48,7 @@ class Styles:
 
     def of(self, element: Any, parent: Style) -> Style:
         """`element` is a cssselect2 wrapper, and `parent` is the style of its parent."""
-        ranked = [
+        ranked: list[tuple[tuple[Any, ...], str, str]] = [
             ((important, is_own, False, specificity, order), name, value)
             for specificity, order, pseudo_element, (is_own, declarations) in self._matcher.match(element)
             if not pseudo_element

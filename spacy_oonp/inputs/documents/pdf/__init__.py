@@ -10,6 +10,7 @@ from ....extras import import_extra
 from ...limits import MAX_DOCUMENT, MAX_PAGES, MAX_PDF, check_size, reading_as
 from .margins import without_running_lines
 from .pages import Page, Trouble, read_page
+from .streams import check_streams
 
 _REMEDY = "Add text with an OCR program."
 
@@ -18,6 +19,7 @@ def read_pdf(path: Path) -> tuple[str, list[dict[str, int]]]:
     """The text, and the `number` (from 1), `start` and `end` of each page that has any."""
     check_size(path, path.stat().st_size, MAX_PDF)
     with reading_as("a PDF", path):
+        check_streams(path)
         pages = list(_pages(path))
     if not any(page.lines for page in pages):
         is_garbled = any(page.trouble is Trouble.GARBLED for page in pages)

@@ -13,7 +13,7 @@ UNKNOWN = "\ufffd"
 
 # Fonts give ligatures such as "fi" as one character, and some Chinese characters as the radicals that look the same.
 # No model or search would know those.
-_LOOKALIKES = {
+_LOOKALIKES: dict[int, Any] = {
     **{code: unicodedata.normalize("NFKC", chr(code)) for code in (*range(0xFB00, 0xFB07), *range(0x2E80, 0x2FD6))},
     # NFKC leaves these radicals as they are.
     **str.maketrans(
