@@ -12,11 +12,14 @@ from ..text.search import TextSearch
 @dataclass
 class Column:
     found: int = 0
-    missing: list[str] = field(default_factory=list)  # each with its place
+    missing: list[str] = field(default_factory=list)  # each value, after the file and line of its record
 
 
 def count_found(records: Mapping[str, Record], schema: Schema | None) -> dict[str, Column]:
-    """By column, as a table names them: a role for its filler's first text, and role.property for any other."""
+    """The counts for each column, named as in a table of events.
+
+    A participant's first text property is counted under its role, and any other under "role.property".
+    """
     columns: dict[str, Column] = defaultdict(Column)
     for where, record in records.items():
         if not record.is_weak:
@@ -31,9 +34,13 @@ def count_found(records: Mapping[str, Record], schema: Schema | None) -> dict[st
             texts = [(name, prop) for name, prop in (obj.properties or {}).items() if name not in categories]
             is_role = roles[obj.id] and not (spec and spec.event)
             for position, (name, prop) in enumerate(texts):
+                if prop.value is None:
+                    continue
                 is_found = any(map(search.find, prop.spellings))
-                for owner in () if prop.value is None else roles[obj.id] if is_role else [obj.type]:
+                for owner in roles[obj.id] if is_role else [obj.type]:
                     column = columns[owner if is_role and not position else f"{owner}.{name}"]
-                    column.found += is_found
-                    column.missing += [] if is_found else [f"{where}: {prop.value!r}"]
+                    if is_found:
+                        column.found += 1
+                    else:
+                        column.missing.append(f"{where}: {prop.value!r}")
     return dict(sorted(columns.items()))

@@ -1,4 +1,7 @@
-"""Find the words that betray a kind of event, from which texts have it. A table names participants, but no triggers."""
+"""Find cue words: those that are much commoner in the texts that have a kind of event.
+
+They stand in for triggers, which a table of events does not give.
+"""
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -15,7 +18,7 @@ from ..reading.supervision.located import CUE
 Tokenize = Callable[[str], Iterable[Any]]  # gives tokens that have a `text` and an `idx`
 
 MAX_CUES = 12  # of one kind
-MARGIN = 4.0  # a cue's G statistic is this far above what the likeliest of all words reaches by chance
+MARGIN = 4.0  # a cue's G statistic must exceed by this much the highest that any word would reach by chance
 
 
 def kinds_of(obj: ObjectRecord, schema: Schema) -> list[str]:
@@ -36,12 +39,12 @@ class Cues:
         kinds = [{kind for obj in record.objects or () for kind in kinds_of(obj, schema)} for record in records]
         words = list(numbers)
         self.words = {
-            kind: {words[number] for number in _telling(table, np.array([kind in own for own in kinds]))}
+            kind: {words[number] for number in _choose_cues(table, np.array([kind in own for own in kinds]))}
             for kind in sorted(set().union(*kinds))
         }
 
     def _words(self, record: Record) -> list[str]:
-        """Those of its own values are left out, since one much reported case would make a cue of a name."""
+        """A text's words, without those in its record's values. A name in many reports of one case is no cue."""
         properties = (p for obj in record.objects or () for p in (obj.properties or {}).values())
         values = " ".join(value for p in properties for value in p.spellings)
         own = {token.text.casefold() for token in self.tokenize(values)}
@@ -52,13 +55,17 @@ class Cues:
         return [(token.idx, token.idx + len(token.text)) for token in tokens if token.text.casefold() in words]
 
 
-def _telling(table: csr_array, has_kind: np.ndarray) -> Iterator[int]:
-    """The most telling word, and then that of the texts without it, for as long as one is beyond chance."""
+def _choose_cues(table: csr_array, has_kind: np.ndarray) -> Iterator[int]:
+    """Take the word that best predicts the kind, and repeat on the texts without it until no word is significant."""
     left = np.ones(len(has_kind))
     for _ in range(MAX_CUES if table.shape[1] else 0):
         yes, no = left * has_kind, left * ~has_kind
         hits, false = yes @ table, no @ table
-        strength = 2 * (_fit(hits, false) + _fit(yes.sum() - hits, no.sum() - false) - _fit(yes.sum(), no.sum()))
+        strength = 2 * (
+            _log_likelihood(hits, false)
+            + _log_likelihood(yes.sum() - hits, no.sum() - false)
+            - _log_likelihood(yes.sum(), no.sum())
+        )
         best = int(np.argmax(strength := strength * (hits * no.sum() > false * yes.sum())))
         if strength[best] < 2 * math.log(table.shape[1]) + MARGIN:
             return
@@ -66,6 +73,6 @@ def _telling(table: csr_array, has_kind: np.ndarray) -> Iterator[int]:
         left *= table[:, [best]].toarray().ravel() == 0
 
 
-def _fit(yes: Any, no: Any) -> Any:
+def _log_likelihood(yes: Any, no: Any) -> Any:
     """The log-likelihood of these counts under their own shares."""
     return xlogy(yes, yes) + xlogy(no, no) - xlogy(yes + no, yes + no)

@@ -10,16 +10,17 @@ from ..evaluation.assignment import best_pairs
 from ..text.search import Place
 
 MAX_SHARING = 4  # events that may begin in one sentence
-SHARING_COST = 0.6  # a sentence is worth this much less to each further event
+SHARING_COST = 0.6  # a sentence's score is multiplied by this for each event that begins there already
 _EARLIER = 1e-6  # of equal places, the first wins
 
 Clue = frozenset[Place]  # all places of one participant or value
 
 
 def place_events(clues: Mapping[str, set[Clue]], units: Sequence[Place], *, sharing: int) -> dict[str, list[int]]:
-    """For each event, the unit that tells most of it, and then later ones that name something more of it alone.
+    """The positions of each event's units, which are usually sentences.
 
-    A clue counts less the more events and units have it. An event with no clue gets no place.
+    An event starts in the unit that has most of its clues. Later units are added if they name a participant that
+    belongs only to this event. A clue counts less if many events or units have it. An event with no clue gets no place.
     """
     starts = [start for start, _ in units]
     users = Counter(clue for own in clues.values() for clue in own)

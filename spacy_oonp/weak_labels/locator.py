@@ -23,12 +23,12 @@ Marked = tuple[int, int, str]  # a mention's offsets and label
 
 
 def needs_locating(record: Record) -> bool:
-    """It says what its text holds, be that nothing, but not where."""
+    """Whether a record says what its text holds, which may be nothing, but does not say where."""
     return record.mentions is None and record.objects is not None and (record.is_weak or not record.objects)
 
 
 def locate_records(records: Sequence[Record], schema: Schema, tokenize: Tokenize | None = None) -> list[Record]:
-    """The other records stay as they are. With `tokenize`, as for training, cue words are marked too."""
+    """Locate the records that need it, and keep the others. With `tokenize`, cue words are marked too."""
     if not any(record.objects and needs_locating(record) for record in records):
         return list(records)
     weak = {i: conform(record, schema) for i, record in enumerate(records) if needs_locating(record)}
@@ -55,7 +55,7 @@ class _Locator:
             for id, obj in self.objects.items()
             if cues and self.tokens
         }
-        self.mentions: dict[str, list[Marked]] = {}  # all that may be an object's
+        self.mentions: dict[str, list[Marked]] = {}  # by object, every place that may be a mention of it
         self.event_spans = [span.model_dump(exclude_none=True) for span in record.event_spans or ()]
         self.indices = {id: obj.event for id, obj in self.objects.items() if obj.event is not None}
 
@@ -66,7 +66,7 @@ class _Locator:
         self._place_events()
         marked = {mark for marks in self.mentions.values() for mark in marks}
         marked.update(mark for found in self.values.values() for marks in found.values() for mark in marks)
-        owners = self._share_out()
+        owners = self._assign_owners()
         owners |= {mark: id for mark, id in self._short_mentions(marked) if id in owners.values()}
         marked.update(owners)
         marked |= {cue for own in self.cues.values() for cue in own if not _touches(cue[:2], marked)}
@@ -81,14 +81,14 @@ class _Locator:
                 (self.values if own.labels else self.names)[obj.id][name] = list(dict.fromkeys(marks))
 
     def _outermost(self, id: str) -> list[Marked]:
-        """Inside a longer name with the same label, a name counts only if it stands nowhere else."""
+        """The places of an object's names. One inside a longer name with its label counts only if there is no other."""
         own = sorted({mark for marks in self.names[id].values() for mark in marks})
         every = [mark for found in self.names.values() for marks in found.values() for mark in marks]
         outer = [a for a in own if not any(a != b and b[0] <= a[0] and a[1] <= b[1] and a[2] == b[2] for b in every)]
         return outer or own
 
     def _place_events(self) -> None:
-        """In the record's own event spans where it has them, and otherwise in sentences."""
+        """Put each event in one of the record's own event spans, or in sentences if the record has no such spans."""
         events = [id for id in self.objects if id not in self.entities and id not in self.indices]
         clues = {id: set(self._clues(id)) for id in events}
         if self.record.event_spans is None:
@@ -112,8 +112,8 @@ class _Locator:
                 yield frozenset(mark[:2] for mark in marks)
         yield frozenset(mark[:2] for mark in self.cues.get(event, ()))
 
-    def _share_out(self) -> dict[Marked, str]:
-        """Objects of one name each take the mention nearest to their events and values. The rest have no owner."""
+    def _assign_owners(self) -> dict[Marked, str]:
+        """Objects that share a name each get the mention nearest to their events and values. No one gets the rest."""
         claims = defaultdict(list)
         for id, marks in self.mentions.items():
             for mark in marks:
@@ -135,7 +135,7 @@ class _Locator:
         return sum(1 / (10 + gap) for gap in gaps) + 1e-9
 
     def _short_mentions(self, marked: set[Marked]) -> Iterator[tuple[Marked, str]]:
-        """After an object's first mention, a word that its name alone has."""
+        """Later mentions by one word, such as a surname. The word must not occur in another object's name."""
         names = {
             id: [value for name in self.names[id] for value in (self.objects[id].properties or {})[name].spellings]
             for id in self.entities
@@ -146,14 +146,16 @@ class _Locator:
             }
             first, _, label = self.mentions[id][0]
             for word in (word for name in names[id] for word in self.short_forms.of(name)):
-                for start, end in self.search.find(word) if value_key(word) not in others else ():
+                if value_key(word) in others:
+                    continue
+                for start, end in self.search.find(word):
                     if start > first and not _touches((start, end), marked):
                         yield (start, end, label), id
 
     def _write(self, marks: list[Marked], owners: dict[Marked, str]) -> Record:
         numbers = {mark: number for number, mark in enumerate(marks)}
         kept = {id: id for id in (*owners.values(), *self.indices)}
-        # More objects than mentions of their name: one thing that a table lists once for each of its events.
+        # A table lists a thing once for each of its events. So an object with no mention left joins its namesake.
         kept |= {
             id: owners[mark] for id in self.entities if id not in kept for mark in self.mentions[id] if mark in owners
         }

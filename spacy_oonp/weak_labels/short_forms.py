@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from ..ontology.records import Record
 from ..text.search import WORD
 
-LEAST_NAMING = 0.6  # of the texts that have the word, the share in which it is part of a value
-MOST_TEXTS = 0.25  # a word in a larger share of all texts is too common
-FEW_TEXTS = 3  # unless they are no more than these
+MIN_SHARE_IN_VALUES = 0.6  # a word must be part of a value in this share of the texts that have it
+MAX_SHARE_OF_TEXTS = 0.25  # a word that occurs in a larger share of all texts is too common
+FEW_TEXTS = 3  # a word that occurs in no more texts than this is never too common
 
 
 class ShortForms:
@@ -23,10 +23,10 @@ class ShortForms:
             values = " ".join(value for prop in properties for value in prop.spellings)
             self._in_texts.update(words)
             self._in_values.update(words.intersection(WORD.findall(values.casefold())))
-        self._most = max(MOST_TEXTS * count, FEW_TEXTS)
+        self._most = max(MAX_SHARE_OF_TEXTS * count, FEW_TEXTS)
 
     def of(self, name: str) -> list[str]:
-        """Its last word, and the first of a name in capitals, where the corpus shows that they name something."""
+        """A name's last word, and its first if it is capitalised, provided that the corpus uses them as names."""
         words = name.split()
         if len(words) < 2:
             return []
@@ -35,4 +35,4 @@ class ShortForms:
 
     def _names_something(self, word: str) -> bool:
         count = self._in_texts[word]
-        return not word.isdigit() and 0 < count <= self._most and self._in_values[word] >= LEAST_NAMING * count
+        return not word.isdigit() and 0 < count <= self._most and self._in_values[word] >= MIN_SHARE_IN_VALUES * count
