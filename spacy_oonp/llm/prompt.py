@@ -74,7 +74,7 @@ def _instructions(schema: Schema) -> str:
 
 
 def as_reply(record: Record, schema: Schema) -> dict[str, Any]:
-    """What the model should have answered for a record."""
+    """The reply that would give this record, for use as an example."""
     weak = weaken(record, schema)
     objects: dict[str, list] = {name: [] for name in schema.objects}
     links: dict[str, list] = {name: [] for name in schema.links}

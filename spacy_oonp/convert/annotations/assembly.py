@@ -14,7 +14,7 @@ from .report import Report
 
 
 class Assembly:
-    """One record in the making. Whatever does not reach the record goes into the report."""
+    """Builds one record. Whatever does not reach the record goes into the report."""
 
     def __init__(
         self, document: AnnotatedText, placed: Placed, report: Report, *, merge_equal_strings: bool = False
@@ -71,7 +71,7 @@ class Assembly:
         return all(self._exists(end, "links", relation.where, relation.label) for end in ends)
 
     def _take_values(self) -> tuple[list[Relation], set[str]]:
-        """Take from the links those that become properties. Also gives the groups that are values and nothing else."""
+        """Remove and return the relations that become properties, with the groups of spans that are only values."""
         taken: dict[tuple[str, str], Relation] = {}
         links, spans = [], set()
         for relation in self.relations:

@@ -15,7 +15,7 @@ from .json_items import find_files
 from .report import ConversionError, Report
 
 MAX_SET = 300  # members of a set that gives a link for every two of them
-_TIES = 10  # each member of an Equiv is tied to so many others, so that a dangling id does not split it
+_TIES = 10  # each member of an Equiv is joined to this many others, so that an unknown id does not split the set
 _PARTS = (".a1", ".a2", ".co", ".rel")  # as in brat, these are read only where there is no .ann file
 _OFFSETS = r"\d{1,12}\s+\d{1,12}"
 _SPAN = re.compile(rf"(T\S*)\s+([^\t]+?)\s+({_OFFSETS}(?:\s*;\s*{_OFFSETS})*)(?:\s(.*))?", re.DOTALL)
@@ -112,7 +112,7 @@ def _is_cut_short(span: AnnotatedSpan) -> bool:
 
 
 def _read_line(line: str, where: str, document: AnnotatedText) -> str | None:
-    """Add anything but a span, and say what it was."""
+    """Add an annotation that is not a span. Gives its kind, or None if the line is no annotation."""
     id, _, rest = re.sub(r"\s+", "\t", line, count=1).partition("\t")
     body, _, tail = rest.partition("\t")
     fields = (body if id[0] in "#N" else rest).split()

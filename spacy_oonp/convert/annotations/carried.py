@@ -31,6 +31,7 @@ class _Object(BaseModel):
     kb_id: str | None
     kb_score: float | None = None
     places: list[list[int]]
+    is_unnamed: bool = False  # whether its first mention would wrongly be taken for its name
 
 
 class _Period(BaseModel):
@@ -55,6 +56,7 @@ class Carried(_Checked):
     objects: list[_Object]
     kb_ids: list[tuple[int, int, str]]
     periods: list[_Period]
+    fragments: list[list[tuple[int, int]]] = []  # of discontinuous mentions, for a tool that cannot show them
     is_predicted: bool = False  # whether a pipeline wrote the record
     regions: dict[str, _Region] | None = None  # the spans that were exported, by their ids in the tool
     relations: list[tuple[str, str, str]] = []  # a label, and the ids of two regions

@@ -43,7 +43,7 @@ WAYS: list[Traits] = [tuple(filter(None, way)) for way in _WAYS]  # code points 
 
 
 class Counting(NamedTuple):
-    traits: Traits  # only those that matter on its text
+    traits: Traits  # only those that change an offset in this text
     positions: dict[int, int]  # the code point at each offset that lies between two characters
     length: int
 

@@ -97,7 +97,7 @@ class Fit:
 
 def rank_ways(fits: Sequence[Fit]) -> dict[Traits, int]:
     """The ways of counting with their misfit over a whole export, the likeliest first."""
-    # Word edges are too little proof of a rare way of counting.
+    # A rare way of counting is considered only if quotes can prove it.
     rare = set() if any(fit.has_quotes for fit in fits) else {BYTES, LF_AS_TWO}
     usual = {UTF_16, CRLF_AS_ONE} if any(fit.document.counted_in_browser for fit in fits) else set()
     totals = {way: sum(sum(fit.misfits(way)) for fit in fits) for way in WAYS if rare.isdisjoint(way)}
@@ -119,4 +119,7 @@ def choose_readings(fit: Fit, ranked: dict[Traits, int], report: Report) -> list
             detail = f"taken to count {fit.describe(chosen)}, though they may count {fit.describe(way)}"
             report.guess("offsets that can be read in two ways", where, detail)
             break
+    cut = sum(bool(fragments and count_cut_words(fragments, fit.text)) for fragments in reading)
+    if not fit.has_quotes and cut > 1 and 2 * cut > len(spans):
+        report.guess("texts in which most spans cut a word", where, "the text may have changed since it was annotated")
     return [reading, *map(fit.reading, ways)]

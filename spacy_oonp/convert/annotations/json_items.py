@@ -57,7 +57,7 @@ def read_utf8(path: Path) -> str:
 
 
 def find_files(folder: Path, suffixes: tuple[str, ...], *, numbered: bool = False) -> list[Path]:
-    """The files with such suffixes in a folder and below it, but for hidden ones. A `numbered` one needs no suffix."""
+    """The files with such suffixes in and below a folder, except hidden ones. `numbered` adds names like "17"."""
     return sorted(
         path
         for path in folder.rglob("*")

@@ -29,17 +29,17 @@ class Task(NamedTuple):
 
 
 class _Evidence(NamedTuple):
-    """What speaks against a field, the weightiest first."""
+    """The evidence that a field is not the annotated text, from the strongest kind to the weakest."""
 
     misplaced: int  # spans that miss their quote or lie outside the text
     absent: int  # quotes that are nowhere in the text
-    has_other_name: bool  # than the Text tag's, or "text"
+    has_other_name: bool  # it is named neither "text" nor like the Text tag
     misfit: int
     shortness: int
 
 
 def fill_texts(tasks: list[Task], where: str, report: Report, named: str | None) -> list[AnnotatedText]:
-    """The documents with their texts. One field serves all tasks, but for those of another project that lack it."""
+    """The documents with their texts. One field serves all the tasks that have it, and another the rest."""
     waiting = tasks
     while waiting:
         keys = [key for task in waiting for key, value in task.data.items() if isinstance(value, str)]
@@ -101,7 +101,10 @@ def _weigh(field: str, tasks: list[Task]) -> _Evidence:
 
 
 def _refuse_addresses(field: str, tasks: list[Task], report: Report) -> None:
-    """A text may itself be an address, if a quote shows that. A blank task among real texts shows nothing."""
+    """Refuse a field that holds the address or path of the text.
+
+    A quote can show that an address is itself the annotated text. An unannotated one among real texts is only a guess.
+    """
     texts = [(task.document, text) for task in tasks if (text := task.text_in(field)) is not None]
     doubtful = [
         (document, text)

@@ -58,9 +58,9 @@ def read_prodigy(path: Path, report: Report) -> list[AnnotatedText]:
             raise ConversionError(f"{where}: answer: found {answer!r}. It should be accept, reject or ignore.")
         task = _Task.read(data, where, "Prodigy")
         if not answer:
-            report.note("tasks with no answer, taken as accepted", where)
+            report.guess("tasks with no answer, taken as accepted", where)
         if task.extra.get("_view_id") == "ner":
-            report.note("yes-or-no tasks, whose other spans may be missing", where)
+            report.guess("yes-or-no tasks, whose other spans may be missing", where)
         documents.append(_read_task(task, where, report))
     return documents
 

@@ -15,7 +15,7 @@ class ConversionError(OonpError):
 
 class Outcome(StrEnum):
     CHOSEN = "Chosen"  # once for the whole export, by the evidence
-    LEFT_OUT = "Left out"  # never gold, so not a loss
+    LEFT_OUT = "Left out"  # it was never a finished annotation, so it is no loss
     NOTED = "Noted"
     REPAIRED = "Repaired"
     GUESSED = "Guessed"  # the evidence allows another reading too

@@ -63,6 +63,8 @@ def restore(record: Record, document: AnnotatedText, names: Names, report: Repor
     if document.carried:
         _add_fields(data, document.carried, is_corrected=document.is_corrected)
         _add_ids(data, document.carried)
+        _add_gaps(data, document.carried["fragments"])
+        _remove_false_names(data, document.carried["objects"], names)
         _add_periods(data, document.carried["periods"], report, where)
     restored = Record.from_dict(data, where)
     for fault in violations(restored, names.schema):
@@ -159,6 +161,24 @@ def _add_ids(data: Data, carried: Data) -> None:
     for obj in data["objects"]:
         obj |= {"id": ids[obj["id"]]} | known.get(ids[obj["id"]], {})
     data["links"] = [link | {end: ids[link[end]] for end in ("source", "target")} for link in data.get("links", ())]
+
+
+def _add_gaps(data: Data, fragments: list[list[tuple[int, int]]]) -> None:
+    by_extent = {(parts[0][0], parts[-1][1]): parts for parts in fragments}
+    for mention in data["mentions"]:
+        if parts := by_extent.get((mention["start"], mention["end"])):
+            mention["fragments"] = parts
+
+
+def _remove_false_names(data: Data, old: list[Data], names: Names) -> None:
+    """An object that left without a name gets none from its first mention, unless the person has changed that."""
+    firsts = {obj["id"]: obj["places"][0] for obj in old if obj["is_unnamed"]}
+    for obj in data["objects"]:
+        properties, name = obj.get("properties", {}), names.first_text(obj["type"])
+        if (index := properties.get(name, {}).get("mention")) is not None:
+            mention = data["mentions"][index]
+            if [mention["start"], mention["end"]] == firsts.get(obj["id"]):
+                del properties[name]
 
 
 def _add_periods(data: Data, periods: list[Data], report: Report, where: str) -> None:

@@ -7,7 +7,7 @@ to change that mention alone, but the tool also removes everything that was draw
 from collections.abc import Iterable
 from typing import Any
 
-from scipy.cluster.hierarchy import DisjointSet
+import scipy  # its submodules load on first use, which spares other conversions the time
 
 from ...text.keys import name_key
 from ..annotations.annotated import AnnotatedSpan, AnnotatedText, Attribute, Relation
@@ -49,7 +49,7 @@ class _Mending:
         self.gone = self.regions.keys() - self.nodes.keys()
         self.identities = [relation for relation in document.relations if relation.is_identity]
         self._find_redrawn()
-        self.objects = DisjointSet(self.spans)
+        self.objects = scipy.cluster.hierarchy.DisjointSet(self.spans)
         for relation in self.identities:
             if relation.source in self.objects and relation.target in self.objects:
                 self.objects.merge(relation.source, relation.target)
@@ -97,7 +97,7 @@ class _Mending:
 
     def _rejoin(self) -> dict[str, str]:
         """Join an object's mentions across those that are gone. Gives the node that now stands for each region."""
-        runs = DisjointSet(self.regions)
+        runs = scipy.cluster.hierarchy.DisjointSet(self.regions)
         for label, later, earlier in self.carried["relations"]:
             # Where both ends are still there, the relation is either there too or was removed on purpose.
             if label == self.names.same_as and self.gone & {later, earlier}:

@@ -42,7 +42,7 @@ class Names:
         self.categories[CLASS] = dict.fromkeys([NO_OBJECT, *rivals])
 
     def classes_of(self, label: str) -> list[str]:
-        """A span is an object of the first, unless its CLASS says otherwise."""
+        """The classes that a span with this label may have. It gets the first, unless its CLASS attribute differs."""
         specs = self.schema.objects.items()
         return [type for type, spec in specs if not spec.event and find_name(label, spec.mentions)]
 

@@ -23,14 +23,14 @@ def _control(name: str) -> str:
 
 
 def write(pages: Iterable[Page], folder: Path, names: Names, losses: Counter[str], destination: Path) -> None:
-    """Each task holds all that it needs to come back, so nothing in `destination` has to be kept."""
+    """A task can hold a whole page, so there are no `losses`, and nothing in `destination` has to be kept."""
     labels = dict.fromkeys([*names.mention_labels, *names.events])
     tasks = []
     for page in pages:
         labels |= dict.fromkeys(region.label for region in page.regions)
-        losses["gaps in mentions, which come back filled"] += sum(bool(region.fragments) for region in page.regions)
         prediction = {"model_version": "spacy-oonp", "result": list(_results(page))}
         carried = page.carried({number: f"r{number}" for number in range(len(page.regions))})
+        carried["fragments"] = [region.fragments for region in page.regions if region.fragments]
         data = {_TEXT: page.record.text, CARRIED: json.dumps(carried, ensure_ascii=False)}
         tasks.append(json.dumps({"data": data, "predictions": [prediction]}, ensure_ascii=False))
     (folder / "tasks.json").write_text("[\n" + ",\n".join(tasks) + "\n]\n", encoding="utf-8")

@@ -55,8 +55,11 @@ def to_page(record: Record, names: Names, losses: Counter[str]) -> Page:
         attributes = {CLASS: NO_OBJECT} if names.classes_of(mention.label) else {}
         page.regions.append(Region(mention.start, mention.end, mention.label, False, fragments, None, attributes))
     own = {obj.id: _add_object(page, obj, names) for obj in objects}
+    unnamed = set()
     for obj in objects:
-        _add_properties(page, obj, own[obj.id], names, losses)
+        shown = _add_properties(page, obj, own[obj.id], names, losses)
+        if (name := names.first_text(obj.type)) and name not in shown:
+            unnamed.add(obj.id)
     for link in record.links or ():
         if link.until is None:
             pairs = product(own[link.source], own[link.target])
@@ -68,7 +71,9 @@ def to_page(record: Record, names: Names, losses: Counter[str]) -> Page:
         "record": record.model_dump(include={"id", "meta", "snapshots"}, exclude_none=True)
         | (record.model_extra or {}),
         "objects": [
-            obj.model_dump(include={"id", "type", "kb_id", "kb_score"}) | {"places": places[obj.id]} for obj in objects
+            obj.model_dump(include={"id", "type", "kb_id", "kb_score"})
+            | {"places": places[obj.id], "is_unnamed": obj.id in unnamed}
+            for obj in objects
         ],
         # A record in which a pipeline found nothing has no scores, but it has the version that `parse` writes.
         "is_predicted": is_predicted(record) or not (objects or record.version is None or labeller(record)),
@@ -97,11 +102,11 @@ def _add_object(page: Page, obj: ObjectRecord, names: Names) -> list[int]:
     return own
 
 
-def _add_properties(page: Page, obj: ObjectRecord, own: list[int], names: Names, losses: Counter[str]) -> None:
+def _add_properties(page: Page, obj: ObjectRecord, own: list[int], names: Names, losses: Counter[str]) -> set[str]:
+    """Gives the names of the properties that the page now shows."""
     record, specs, first_text = page.record, names.schema.objects[obj.type].properties, names.first_text(obj.type)
     properties = {name: prop for name, prop in (obj.properties or {}).items() if record.value_of(prop) is not None}
-    if first_text and first_text not in properties:
-        losses["objects without a name, which come back with their first mention as one"] += 1
+    shown = set(properties)
     for name, prop in properties.items():
         value = str(record.value_of(prop))
         if specs[name].values:
@@ -115,9 +120,11 @@ def _add_properties(page: Page, obj: ObjectRecord, own: list[int], names: Names,
             continue
         if target is None or not sources:
             losses["values that no span of their own gives"] += 1
+            shown.remove(name)
         else:
             nearest = min(sources, key=lambda i: _gap(page.regions[i], page.regions[target]))
             page.relations.append((name, nearest, target))
+    return shown
 
 
 def _gap(a: Region, b: Region) -> int:

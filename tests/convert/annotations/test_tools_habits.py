@@ -37,3 +37,8 @@ def test_brats_files_may_have_any_usual_encoding(tmp_path, encoding, named):
     (tmp_path / "a.txt").write_bytes("Wczoraj\r\nŁukasz wyszedł.".encode(encoding))
     (tmp_path / "a.ann").write_bytes("T1\tPerson 9 15\tŁukasz\r\n".encode(encoding))
     assert Converted(tmp_path, "brat", encoding=named).mentions == [("Person", "Łukasz")]
+
+
+def test_offsets_without_quotes_that_miss_their_words_are_a_guess(tmp_path):
+    item = {"text": "<b>Annie Lee stole a bike.</b>", "label": [[0, 10, "Person"], [18, 22, "Item"]]}
+    assert from_items(tmp_path, "doccano", item).guessed == {"texts in which most spans cut a word": 1}

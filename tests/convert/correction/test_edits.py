@@ -129,6 +129,15 @@ def test_a_pipelines_record_that_nobody_edited_is_no_correction(tmp_path, schema
     assert trust(back[0]) < trust(back[2])
 
 
+@TOOLS
+def test_a_mention_keeps_its_gap_and_an_object_gains_no_name(tmp_path, schema, tool):
+    mentions = [{"start": 14, "end": 24, "label": "ITEM", "fragments": [[14, 15], [20, 24]]}]
+    record = {"text": TEXT, "mentions": mentions, "objects": [{"id": "i", "type": "Item", "mentions": [0]}]}
+    assert "cannot hold" not in export(tmp_path, [record], tool, schema)
+    (back,), _ = bring_back(tmp_path, tool, schema, "--strict")
+    assert len(back.mentions[0].fragments) == 2 and not back.objects[0].properties
+
+
 def test_several_exports_to_one_brat_folder_all_return(tmp_path, schema):
     rounds = [RECORD, RECORD | {"id": "2024/b.pdf"}, RECORD | {"id": "2024 a.pdf"}, RECORD]
     for record in rounds:

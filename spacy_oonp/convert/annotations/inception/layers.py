@@ -41,16 +41,19 @@ class Layers:
             layer not in relations and "referenceType" not in names for layer, names in features.items()
         )
         self._label_features = {
-            layer: self._choose(layer, list(names), named, name_tells=layer not in relations and n_span_layers > 1)
+            layer: self._choose(layer, list(names), named, has_rivals=layer not in relations and n_span_layers > 1)
             for layer, names in features.items()
         }
 
-    def _choose(self, layer: str, features: list[str], named: Sequence[str], *, name_tells: bool) -> str | None:
-        """None if the layer's own name is the label. `name_tells` says that it sets these spans apart from others."""
+    def _choose(self, layer: str, features: list[str], named: Sequence[str], *, has_rivals: bool) -> str | None:
+        """The feature that holds a layer's labels, or None if the layer's own name is the label.
+
+        `has_rivals` says that there are other layers of spans, so that the name alone tells something.
+        """
         if given := next(filter(None, (find_name(name, features) for name in (*named, *_USUAL_LABELS))), None):
             return given
         features = [name for name in features if name != _KB_ID and not _FREE_TEXT.search(name)]
-        likely = list(filter(_LIKE_LABEL.search, features)) or ([] if name_tells else features)
+        likely = list(filter(_LIKE_LABEL.search, features)) or ([] if has_rivals else features)
         if len(likely) > 1:
             detail = f"its feature {likely[0]}, though it may be {likely[1]}. Add --label-feature."
             self.report.guess("the labels of a layer", _short(layer), detail)
