@@ -14,13 +14,13 @@ from ..ontology.records.files import parse_record, read_lines
 from ..ontology.schema import Schema
 from ..text.keys import words_key
 
-RARE = 10  # examples, below which a label is unlikely to be learnt
+RARE = 10  # a label with fewer examples than this is unlikely to be learnt
 _HELD_OUT = re.compile(r"(?<![a-z])(dev|devel|development|test|testing|val|valid|validation|eval)(?![a-z])")
 
 
 @dataclass
 class Split:
-    """One file. `records` has those that could be read, by where they stand."""
+    """One file. `records` holds the records that could be read, by their file and line."""
 
     path: Path
     records: dict[str, Record] = field(default_factory=dict)
@@ -53,7 +53,9 @@ def _counted_names(record: Record) -> Iterator[tuple[str, str]]:
         yield "mention", mention.label
     for obj in record.objects or ():
         yield "class", obj.type
-        yield from (("property", f"{obj.type}.{name}") for name in obj.properties or ())
+        for name, prop in (obj.properties or {}).items():
+            if record.value_of(prop) is not None:  # an empty cell of a table is no example of the property
+                yield "property", f"{obj.type}.{name}"
     for link in record.links or ():
         yield "link", link.type
 
@@ -71,7 +73,7 @@ def count_table(splits: list[Split], schema: Schema | None) -> dict[tuple[str, s
 
 
 def findings(splits: list[Split], schema: Schema | None) -> dict[str, list[str]]:
-    """What is allowed but unwise, by topic."""
+    """The things in the records that are valid but likely to hurt training, grouped by topic."""
     found = defaultdict(list)
     training = _training_splits(splits)
     names = " and ".join(split.path.name for split in training)

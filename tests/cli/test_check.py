@@ -98,6 +98,50 @@ def test_the_share_of_gold_that_a_pipeline_reaches(check, tmp_path):
         assert line in output
 
 
+def weak(text, item, value):
+    objects = [
+        {"id": "p", "type": "Person", "properties": {"name": "Ann"}},
+        {"id": "i", "type": "Item", "properties": {"name": item, "value": value, "state": "used"}},
+    ]
+    return {"text": text, "objects": objects, "links": [{"type": "owns", "source": "p", "target": "i"}]}
+
+
+WEAK_SCHEMA = """\
+objects:
+  Person: {mentions: [PER], properties: {name: {type: text}}}
+  Item:
+    mentions: [ITEM]
+    properties: {name: {type: text}, value: {type: text, from: [MONEY]}, state: {type: category, values: [used]}}
+links:
+  owns: {source: Person, target: Item}
+"""
+
+
+def test_the_share_of_weak_gold_that_a_pipeline_reaches(check, tmp_path):
+    nlp = spacy.blank("en")
+    patterns = [("PER", "Ann"), ("ITEM", "bike"), ("MONEY", "4,000"), ("PER", "goats")]
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": label, "pattern": text} for label, text in patterns])
+    nlp.to_disk(tmp_path / "ruler")
+    (tmp_path / "schema.yml").write_text(WEAK_SCHEMA)
+    train = [
+        weak("Ann has a bike worth EUR 4,000.", "Bike", "EUR 4,000"),
+        weak("Ann has a red bike worth three goats.", "red bike", "three goats"),
+        weak("Ann has a car.", "car", None),
+        weak("Ann has a bike.", "bicycle", None),
+    ]
+    _, output = check("--pipeline", "ruler", train=train)
+    for line in [
+        "property Item.value 2\n",
+        "Item.name values 4 25.0% 50.0%",
+        "Item.value values 2 0.0% 50.0%",
+        "Person.name values 4 100.0% 100.0%",
+        "objects 8 62.5% 75.0%",
+        "properties 14 42.9% 64.3%",
+        "links 4 25.0% 50.0%",
+    ]:
+        assert line in output
+
+
 @pytest.mark.parametrize(
     ("options", "lines", "message"),
     [

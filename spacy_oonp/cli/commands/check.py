@@ -1,3 +1,5 @@
+"""`oonp check`: what gold records hold, and what is wrong with them."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -21,7 +23,8 @@ def check(
     """Count what the records hold, and find faults before training. Fails if a record is invalid."""
     from wasabi import table
 
-    from ...checking.spans import blank_pipeline, guess_language, load_any_pipeline, measure_reach, spans_off_tokens
+    from ...checking.reach import measure_reach
+    from ...checking.spans import blank_pipeline, guess_language, load_any_pipeline, spans_off_tokens
     from ...checking.survey import Split, count_table, findings
     from ...ontology.records.draft import draft_schema, drafting_fault
     from ...ontology.records.files import record_files
@@ -49,7 +52,7 @@ def check(
     if pipeline:
         reach = measure_reach(nlp, records.values(), declared or draft_schema(records.values()))
         rows = [
-            [name, f"{part.gold:,}", f"{part.exact / part.gold:.1%}", f"{part.overlapping / part.gold:.1%}"]
+            [one_line(name), f"{part.gold:,}", f"{part.exact / part.gold:.1%}", f"{part.overlapping / part.gold:.1%}"]
             for name, part in reach.items()
         ]
         header = ["Reachable from the pipeline's spans", "gold", "exactly", "by overlap"]
