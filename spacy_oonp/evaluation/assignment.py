@@ -19,7 +19,7 @@ def best_pairs(table: np.ndarray) -> list[Cell]:
 
 
 def best_sparse_pairs(scores: Mapping[Cell, float], height: int, width: int) -> list[Cell]:
-    """`best_pairs` of a table that is given by its cells above zero."""
+    """The same as `best_pairs`, for a table of which only the cells above zero are given."""
     if not scores:
         return []
     if height * width <= MAX_CELLS:

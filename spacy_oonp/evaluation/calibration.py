@@ -22,7 +22,7 @@ class Outcome(NamedTuple):
 def fact_outcomes(
     gold: Iterable[Record], predicted: Iterable[Record], *, overlap: bool = False
 ) -> tuple[dict[str, list[Outcome]], dict[str, int]]:
-    """By kind: each predicted fact's outcome, and the number of gold facts."""
+    """For each kind of fact, give the outcomes of the predicted facts and the number of gold facts."""
     outcomes: dict[str, list[Outcome]] = {kind: [] for kind in KINDS}
     support = dict.fromkeys(KINDS, 0)
     pairs = pair_records(gold, predicted)
@@ -59,7 +59,7 @@ def _scored_facts(record: Record, comparison: Comparison) -> Iterator[tuple[Fact
 
 
 def fit_curve(outcomes: Sequence[Outcome]) -> list[float]:
-    """The likeliest curve. A prior holds it to the identity where outcomes are few, and it always keeps their order."""
+    """Fit a slope and a shift. With few outcomes, a prior keeps scores as they are. Their order never changes."""
     import numpy as np
     from scipy.optimize import minimize
 

@@ -9,23 +9,12 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import NamedTuple
 
 from ..ontology.records import Record
+from ..ontology.schema import Schema
 from .matching import Graph, Node, Offsets, closest_span
 from .metrics import Comparison, Fact
-
-# In pipeline order. Where several could be to blame, the earliest is.
-ERROR_STAGES = {
-    "span_missed": "Span missed upstream",
-    "span_wrong": "Wrong span boundary or label upstream",
-    "span_spurious": "Spurious span upstream",
-    "event_boundary": "Event boundary",
-    "skip": "Span wrongly skipped or kept",
-    "class": "Wrong class",
-    "merge_split": "Wrong merge or split",
-    "unmatched": "No match with the weak record",
-    "property": "Wrong property",
-    "link": "Wrong link",
-    "link_history": "Link wrong along the way",
-}
+from .stages import earliest, furthest, stage_number
+from .weak_diagnosis import WeakCauses
+from .weak_records import Outline
 
 
 class Error(NamedTuple):
@@ -37,12 +26,18 @@ class Error(NamedTuple):
     offset: int | None = None  # for a link that is right at the end, the first snapshot at which it is wrong
 
 
-def diagnose(gold: Record, predicted: Record, *, overlap: bool = False) -> list[Error]:
-    """Every error of one prediction, earliest stage first."""
+def diagnose(gold: Record, predicted: Record, *, overlap: bool = False, outline: Outline | None = None) -> list[Error]:
+    """Every error of one prediction, earliest stage first. By default the outline is inferred from these records."""
     comparison = Comparison(gold, predicted, overlap=overlap)
-    wanted = _Side(gold, comparison.gold, {b: a for a, b in comparison.pairs.items()}, is_gold=True)
-    found = _Side(predicted, comparison.predicted, comparison.pairs, is_gold=False)
-    wanted.other, found.other = found, wanted
+    outline = outline or Outline([gold, predicted])
+    if gold.is_weak and not predicted.is_weak:
+        causes = WeakCauses(gold, comparison, outline, overlap=overlap)
+        blame_missing, blame_extra = causes.blame_missing, causes.blame_extra
+    else:
+        wanted = _Side(gold, comparison.gold, {b: a for a, b in comparison.pairs.items()}, is_gold=True)
+        found = _Side(predicted, comparison.predicted, comparison.pairs, is_gold=False)
+        wanted.other, found.other = found, wanted
+        blame_missing, blame_extra = wanted.blame, found.blame
     predicted_ids = {name: id for id, name in comparison.names.items()}
 
     def renamed(fact: Fact) -> Fact:
@@ -52,22 +47,31 @@ def diagnose(gold: Record, predicted: Record, *, overlap: bool = False) -> list[
     errors: dict[tuple[bool, Fact], Error] = {}
     for offset in (None, *sorted(comparison.snapshots)):
         gold_facts, facts = comparison.facts() if offset is None else comparison.links_at(offset)
-        for side, wrong in ((wanted, gold_facts - facts), (found, set(map(renamed, facts - gold_facts)))):
+        for missing, wrong in ((True, gold_facts - facts), (False, set(map(renamed, facts - gold_facts)))):
             for fact in wrong:
-                if (side.is_gold, fact) not in errors:
-                    stage = side.blame(fact) or (fact.kind if offset is None else "link_history")
-                    errors[side.is_gold, fact] = Error(stage, side.is_gold, fact, offset)
-    order = list(ERROR_STAGES)
-    staged = _follow_moved_links(list(errors.values()), comparison)
-    return sorted(staged, key=lambda e: (order.index(e.stage), e.offset or 0, not e.missing, str(e.fact)))
+                if (missing, fact) not in errors:
+                    cause = blame_missing(fact) if missing else blame_extra(fact)
+                    stage = cause or (fact.kind if offset is None else "link_history")
+                    errors[missing, fact] = Error(stage, missing, fact, offset)
+    event_classes = {obj.type for record in (gold, predicted) for obj in record.objects or () if outline.is_event(obj)}
+    staged = _follow_moved_links(list(errors.values()), comparison, event_classes)
+    return sorted(staged, key=lambda e: (stage_number(e.stage), e.offset or 0, not e.missing, str(e.fact)))
 
 
-def count_errors(pairs: Iterable[tuple[Record, Record]], *, overlap: bool = False) -> dict[str, int]:
-    """How many errors each stage made in (gold, predicted) pairs, most first. A stage with none is left out."""
-    return dict(Counter(error.stage for pair in pairs for error in diagnose(*pair, overlap=overlap)).most_common())
+def count_errors(
+    pairs: Iterable[tuple[Record, Record]], *, overlap: bool = False, schema: Schema | None = None
+) -> dict[str, int]:
+    """How many errors each stage made in (gold, predicted) pairs, most first. A stage with none is left out.
+
+    For weak gold, the schema tells which properties are categories, and which labels their spans should have.
+    """
+    pairs = list(pairs)
+    outline = Outline((record for pair in pairs for record in pair), schema)
+    errors = (error for pair in pairs for error in diagnose(*pair, overlap=overlap, outline=outline))
+    return dict(Counter(error.stage for error in errors).most_common())
 
 
-def _follow_moved_links(errors: list[Error], comparison: Comparison) -> list[Error]:
+def _follow_moved_links(errors: list[Error], comparison: Comparison, event_classes: set[str]) -> list[Error]:
     """A link that went to another event is missing from one and extra in the other, and both errors have one cause.
 
     Where either is put down to an event's boundary, the other is no longer put down to the link decision.
@@ -78,9 +82,10 @@ def _follow_moved_links(errors: list[Error], comparison: Comparison) -> list[Err
         if error.fact.kind != "link":
             return set()
         graph = comparison.gold if error.missing else comparison.predicted
-        ends = (error.fact.subject, error.fact.value)
+        ends = error.fact.objects
         names = ends if error.missing else [comparison.names[end] for end in ends]
-        return {(error.fact.type, i, names[1 - i]) for i, end in enumerate(ends) if graph.nodes[end].characters}
+        event_sides = (side for side, end in enumerate(ends) if graph.nodes[end].type in event_classes)
+        return {(error.fact.type, side, names[1 - side]) for side in event_sides}
 
     moved = {(error.missing, role) for error in errors if error.stage == "event_boundary" for role in roles(error)}
     return [
@@ -89,10 +94,6 @@ def _follow_moved_links(errors: list[Error], comparison: Comparison) -> list[Err
         else error
         for error in errors
     ]
-
-
-def _earliest(stages: Iterable[str | None]) -> str | None:
-    return min(filter(None, stages), key=list(ERROR_STAGES).index, default=None)
 
 
 def _inside(spans: Iterable[Offsets], event: Node) -> set[Offsets]:
@@ -105,8 +106,8 @@ class _Side:
     other: "_Side"
 
     def __init__(self, record: Record, graph: Graph, partners: Mapping[Hashable, Hashable], *, is_gold: bool) -> None:
-        self.record, self.graph, self.partners, self.is_gold = record, graph, partners, is_gold
-        self.is_weak = is_gold and record.is_weak
+        self.graph, self.partners, self.is_gold = graph, partners, is_gold
+        self.is_weak = record.is_weak
         self.owners = {span: id for id, node in graph.nodes.items() for span in node.mentions}
         self.sources: dict[tuple[Hashable, str], Offsets] = {}
         for obj in record.objects or ():
@@ -118,36 +119,34 @@ class _Side:
 
     def blame(self, fact: Fact) -> str | None:
         """The earlier stage that made this fact wrong, or None if the property or link decision itself did."""
-        ends = (fact.subject, fact.value) if fact.kind == "link" else (fact.subject,)
-        if unpaired := [id for id in ends if id not in self.partners]:
-            return _earliest(map(self._blame_object, unpaired))
+        unpaired = [id for id in fact.objects if id not in self.partners]
+        if self.is_weak or self.other.is_weak:  # a prediction without spans shows nothing of how it was made
+            return "unmatched" if unpaired else None
+        if unpaired:
+            return earliest(map(self._blame_object, unpaired))
         if fact.kind == "link":
             return self._blame_link(fact)
         partner = self.partners[fact.subject]
         # Both halves of a wrong value get one stage, and what went wrong with the gold half explains the other.
-        halves = [(self, fact.subject), (self.other, partner)][:: 1 if self.is_gold else -1]
+        halves = [(self, fact.subject), (self.other, partner)]
+        if not self.is_gold:
+            halves.reverse()
         return next(filter(None, (side._blame_value(id, fact.type) for side, id in halves)), None)
 
     def _blame_object(self, id: Hashable) -> str | None:
         node = self.graph.nodes[id]
-        if node.is_weak:
-            return "unmatched"
         if node.mentions:
             return self._blame_spans(node.mentions, id)
         others = self.other.graph.nodes.values()
-        if self.other.is_weak and not any(other.characters for other in others):
-            return "unmatched"
         twins = (o for o in others if 2 * len(o.characters & node.characters) >= len(o.characters | node.characters))
         return "class" if any(twin.type != node.type for twin in twins) else "event_boundary"
 
     def _blame_spans(self, spans: Iterable[Offsets], id: Hashable) -> str | None:
-        """Why none of these mentions belongs to the object's partner. One would have done, so the furthest counts."""
-        return max((self._upstream(span) or self._misread(span, id) for span in spans), key=list(ERROR_STAGES).index)
+        """Why none of these mentions belongs to the object's partner."""
+        return furthest(self._upstream(span) or self._misread(span, id) for span in spans)
 
     def _upstream(self, span: Offsets) -> str | None:
         mine, theirs = self.graph.labels, self.other.graph.labels
-        if self.other.is_weak and self.other.record.mentions is None:
-            return None
         if span in theirs:
             return None if theirs[span].casefold() == mine[span].casefold() else "span_wrong"
         if closest_span(span, theirs.keys() - mine.keys()):
@@ -156,7 +155,7 @@ class _Side:
 
     def _misread(self, span: Offsets, id: Hashable) -> str:
         if span not in self.other.owners:
-            return "unmatched" if self.other.is_weak else "skip"
+            return "skip"
         same_class = self.other.graph.nodes[self.other.owners[span]].type == self.graph.nodes[id].type
         return "merge_split" if same_class else "class"
 
@@ -168,7 +167,7 @@ class _Side:
     def _blame_value(self, id: Hashable, type: str) -> str | None:
         if (span := self.sources.get((id, type))) is None:
             return None
-        if (stage := self._upstream(span)) or self.other.graph.nodes[self.partners[id]].is_weak:
+        if stage := self._upstream(span):
             return stage
         if self.owners.get(span) == id and self.other.owners.get(span) != self.partners[id]:
             return self._misread(span, id)
@@ -179,7 +178,7 @@ class _Side:
         for thing, event in ((fact.subject, fact.value), (fact.value, fact.subject)):
             partner, partner_event = (self.other.graph.nodes[self.partners[id]] for id in (thing, event))
             evidence = _inside(self.graph.nodes[thing].mentions, self.graph.nodes[event])
-            if evidence and not partner.is_weak and not evidence & partner.mentions:
+            if evidence and not evidence & partner.mentions:
                 return self._blame_spans(evidence, thing)
             if partner_event.characters and self.graph.nodes[event].characters:
                 shared = self.graph.nodes[thing].mentions & partner.mentions

@@ -11,7 +11,7 @@ from .assignment import best_sparse_pairs
 
 Offsets = tuple[int, int]
 
-_BLOCK = 32  # characters: only spans that touch the same block of the text are compared
+_BLOCK = 32  # the text is cut into blocks of this many characters, and only spans that share a block are compared
 
 
 @dataclass
@@ -21,7 +21,7 @@ class Node:
     values: dict[str, str | None] = field(default_factory=dict)  # None: known to have no value
     aliases: dict[str, list[str]] = field(default_factory=dict)
     sources: set[Offsets] = field(default_factory=set)  # the spans that its values were copied from
-    characters: set[int] = field(default_factory=set)  # what an event covers
+    characters: set[int] = field(default_factory=set)  # the offsets of the characters that an event's spans cover
 
     @property
     def facts(self) -> set[tuple[str, str]]:
@@ -48,7 +48,7 @@ class Graph:
 
     @classmethod
     def from_record(cls, record: Record, snap_to: Sequence[Offsets] = ()) -> "Graph":
-        """With `snap_to`, each mention stands for the one of those spans that it overlaps most."""
+        """With `snap_to`, each mention is replaced by the span in that list which it overlaps most."""
         written = [(mention.start, mention.end) for mention in record.mentions or ()]
         spans = _snap(written, snap_to) if snap_to else written
         covered: dict[int, set[int]] = defaultdict(set)
@@ -95,7 +95,7 @@ def _snap(spans: list[Offsets], targets: Sequence[Offsets]) -> list[Offsets]:
 
 
 def match_objects(gold: Graph, predicted: Graph) -> dict[Hashable, Hashable]:
-    """Each predicted id's gold id, where it has one.
+    """Map the id of each predicted object that has a partner to that partner's gold id.
 
     Objects pair by shared mentions, or by shared values where gold has no mentions. Events follow, by sharing half
     their text, or by their links where gold has no text for them. Both are paired twice, because links can break a

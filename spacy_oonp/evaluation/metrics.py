@@ -11,6 +11,7 @@ from ..errors import OonpWarning, RecordError
 from ..ontology.records import Record
 from ..text.keys import same_value
 from .matching import Graph, Offsets, match_objects
+from .weak_overlap import overlapped_values
 
 
 class Fact(NamedTuple):
@@ -21,6 +22,11 @@ class Fact(NamedTuple):
     subject: Hashable
     value: Hashable = None  # a property's value or a link's target
 
+    @property
+    def objects(self) -> tuple[Hashable, ...]:
+        """The objects that the fact rests on."""
+        return (self.subject, self.value) if self.kind == "link" else (self.subject,)
+
 
 class Comparison:
     """One predicted record beside its gold one, with their objects paired."""
@@ -29,6 +35,9 @@ class Comparison:
         self.snapshots = gold.snapshots or []
         self.gold = Graph.from_record(gold)
         self.predicted = Graph.from_record(predicted, list(self.gold.labels) if overlap else ())
+        if overlap and gold.is_weak:
+            for object_id, name, gold_value in overlapped_values(gold, predicted):
+                self.predicted.nodes[object_id].values[name] = gold_value
         self.pairs = match_objects(self.gold, self.predicted)
         self.names = {id: self.pairs.get(id, ("extra", id)) for id in self.predicted.nodes}
         self._gold_names = {id: id for id in self.gold.nodes}
@@ -143,7 +152,7 @@ def _percent(part: int, whole: int) -> float:
 
 
 def score_comparisons(comparisons: Iterable[Comparison]) -> dict[str, Any]:
-    """Percentages over all documents. A metric that had nothing to count is left out."""
+    """The scores over all documents, in percent. A metric that had nothing to count is left out."""
     tallies = {name: Tally() for name in ("fact", "link", "step")}
     per_type: dict[tuple[str, str], Tally] = defaultdict(Tally)
     outcomes: dict[str, list[bool]] = defaultdict(list)
@@ -169,7 +178,7 @@ def score_comparisons(comparisons: Iterable[Comparison]) -> dict[str, Any]:
         )
         for span, right in comparison.decisions().items():
             by_label[labels[span]].append(right)
-    # Labels that no gold object ever uses are context: skipping them is no achievement.
+    # Spans whose label no gold object ever uses are always skipped, so counting them would inflate the accuracy.
     outcomes["order_acc"] = [right for label in used_labels for right in by_label[label]]
 
     scores: dict[str, Any] = {"docs": len(outcomes["ont_acc"])}
@@ -197,6 +206,10 @@ def pair_records(gold: Iterable[Any], predicted: Iterable[Any]) -> list[tuple[Re
 
     wanted, found = by_id(gold), by_id(predicted)
     missing, spare = [id for id in wanted if id not in found], [id for id in found if id not in wanted]
+    spare_texts = {found[id].text: id for id in spare}
+    for id in missing:
+        if (other := spare_texts.get(wanted[id].text)) is not None:
+            raise RecordError(f"The gold record {id!r} has the text of the prediction {other!r}. Give both one id.")
     if missing and spare:
         message = f"{len(missing)} gold records, such as {missing[0]!r}, have no prediction and count as missed, while"
         warnings.warn(f"{message} the prediction {spare[0]!r} has no gold. Check the ids.", OonpWarning, stacklevel=2)

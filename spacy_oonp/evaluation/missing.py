@@ -6,22 +6,24 @@ from statistics import mean
 
 from ..ontology.ontology import Ontology
 
-LEAST_EXAMPLES = 3  # objects of a class, before its habits count
-USUAL = 0.5  # something that a larger share of a class's objects have is missed where one lacks it
-SHORTFALL = 0.5  # of the facts that a document has fewer than its length suggests, this share is taken as missed
+LEAST_EXAMPLES = 3  # a class needs this many objects before anything counts as usual for it
+USUAL = 0.5  # if more than this share of a class's objects have a property or link, it is expected of them all
+SHORTFALL = 0.5  # if a text has fewer facts than others of its length, this share of the shortfall counts as missed
 
 
 class Habits:
-    """What the objects of each class usually have, and how many facts a text of some length does."""
+    """What the objects of each class usually have, and how many facts a text of a given length usually has."""
 
     def __init__(self, ontologies: Sequence[Ontology]) -> None:
+        sizes: Counter[str] = Counter()
         counts: dict[str, Counter[str]] = defaultdict(Counter)
         for type, parts in (found for ontology in ontologies for found in _parts(ontology)):
-            counts[type].update(["", *parts])
+            sizes[type] += 1
+            counts[type].update(parts)
         self._usual = {
-            type: {part: count / own[""] for part, count in own.items() if part and count > USUAL * own[""]}
+            type: {part: count / sizes[type] for part, count in own.items() if count > USUAL * sizes[type]}
             for type, own in counts.items()
-            if own[""] >= LEAST_EXAMPLES
+            if sizes[type] >= LEAST_EXAMPLES
         }
         # Longer texts have more facts, but not in proportion.
         self._density = mean(map(_size, ontologies)) / (mean(len(one["text"]) ** 0.5 for one in ontologies) or 1)

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from ..ontology.ontology import Ontology
 from .missing import Habits
 
-SAMPLE = 2000  # the first so many documents show what is usual
+SAMPLE = 2000  # this many documents, from the start of a file, show what is usual
+DOUBT_KEY = "oonp_doubt"
 
 
 class _Scored(NamedTuple):
@@ -20,28 +21,48 @@ class _Scored(NamedTuple):
 
 
 class Doubt(_Scored):
-    """How unsure the reader is of one document. `missed` is no item of the tuple."""
+    """How unsure the reader is of one document. `missed` is an attribute, and is not part of the tuple."""
 
     missed: float = 0.0  # facts that are probably in the text, and not in the record
+
+    @property
+    def total(self) -> float | None:
+        """What documents are ranked by. A record with facts but no scores, such as a gold one, has no rank."""
+        return self.expected_errors + self.missed if self.facts or self.ontology.get("objects") == [] else None
+
+    def to_record(self) -> dict[str, Any]:
+        """The record with its estimate, which a selection of documents is too small and too unusual to make again."""
+        return {**self.ontology, DOUBT_KEY: {"expected_errors": self.expected_errors, "missed": self.missed}}
 
 
 def least_certain(records: Iterable[Any], limit: int = 20) -> list[Doubt]:
     """The records with the most expected errors and missed facts, most first. Gold records have no rank."""
+    return greatest_doubts(assess(records), limit)
+
+
+def greatest_doubts(doubts: Iterable[Doubt], limit: int) -> list[Doubt]:
+    ranked = (doubt for doubt in doubts if doubt.total is not None)
+    return heapq.nlargest(limit, ranked, key=lambda doubt: doubt.total or 0)
+
+
+def assess(records: Iterable[Any]) -> Iterator[Doubt]:
+    """The doubt about each record, in their own order."""
     rest = map(Ontology.from_dict, records)
-    if not (first := list(islice(rest, SAMPLE))):
-        return []
-    habits = Habits(first)
-    doubts = filter(None, (_doubt(ontology, habits) for ontology in chain(first, rest)))
-    return heapq.nlargest(limit, doubts, key=lambda doubt: doubt.expected_errors + doubt.missed)
+    if first := list(islice(rest, SAMPLE)):
+        habits = Habits(first)
+        yield from (_doubt(ontology, habits) for ontology in chain(first, rest))
 
 
-def _doubt(ontology: Ontology, habits: Habits) -> Doubt | None:
+def _doubt(ontology: Ontology, habits: Habits) -> Doubt:
     scored = [(score, fact) for score, fact in _facts(ontology) if score is not None]
-    if not scored and ontology.get("objects") != []:
-        return None
     score, fact = min(scored, default=(0.0, "nothing was found"))
     doubt = Doubt(ontology, sum(1 - score for score, _ in scored), len(scored), fact, score)
-    doubt.missed = habits.missed(ontology)
+    match ontology.get(DOUBT_KEY):
+        # Other expected errors show that the text has been parsed again or corrected since the estimate was stored.
+        case {"expected_errors": doubt.expected_errors, "missed": float(missed) | int(missed)}:
+            doubt.missed = missed
+        case _:
+            doubt.missed = habits.missed(ontology)
     return doubt
 
 

@@ -1,47 +1,78 @@
 """Records in the form that the pages' scripts read."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from itertools import count
 from typing import Any
 
+from ..evaluation.weak_records import Outline
 from ..ontology.records import Record
-from ..ontology.records.triggers import trigger_words
+from ..ontology.records.triggers import passage_classes, trigger_words
+from ..ontology.schema import Schema
 
 PageDocument = dict[str, Any]
 
+_PAGE_KEYS = ("number", "start", "end")
 
-def to_document(record: Record, position: int, passages: set[str]) -> PageDocument:
-    """What a page shows of a record. `meta` and unknown keys stay out, since pages get passed around."""
-    document = record.model_dump(include={"text", "mentions", "objects", "links"}, exclude_none=True)
-    triggers = trigger_words(record, passages)
-    for obj, data in zip(record.objects or (), document.get("objects", ())):
-        if obj.id in triggers:
-            data["trigger"] = triggers[obj.id]
-        if kb_id := record.kb_id_of(obj):
-            data["kb_id"] = kb_id
-        for name, prop in (obj.properties or {}).items():
-            if (value := record.value_of(prop)) is not None:
-                data["properties"][name]["value"] = value
-    return document | {
-        "id": str(position if record.id is None else record.id),
-        "events": [span.model_dump(exclude_none=True) | {"number": span.index} for span in record.events()],
-    }
+
+class Presenter:
+    """Prepares the records of one page. They are all needed first, so that a class looks the same in each of them."""
+
+    def __init__(self, records: Sequence[Record], schema: Schema | None) -> None:
+        self.outline = Outline(records, schema)
+        self._passages = passage_classes(records)
+
+    def to_document(self, record: Record, position: int) -> PageDocument:
+        """What a page shows of a record. Pages get passed around, so of `meta` it takes only a PDF's pages."""
+        document = record.model_dump(include={"text", "mentions", "objects", "links"}, exclude_none=True)
+        triggers, places = trigger_words(record, self._passages), self.outline.place_values(record)
+        taken = {obj.event for obj in record.objects or ()}
+        free_numbers = (number for number in count(1) if number not in taken)
+        for obj, data in zip(record.objects or (), document.get("objects", ())):
+            if self.outline.is_event(obj):
+                data["number"] = next(free_numbers) if obj.event is None else obj.event
+            elif obj.is_weak:
+                data["named_by"] = self.outline.naming_property(obj)
+            if obj.id in triggers:
+                data["trigger"] = triggers[obj.id]
+            if kb_id := record.kb_id_of(obj):
+                data["kb_id"] = kb_id
+            for name, prop in (obj.properties or {}).items():
+                if (value := record.value_of(prop)) is not None:
+                    data["properties"][name]["value"] = value
+                if (obj.id, name) in places:
+                    data["properties"][name]["places"] = places[obj.id, name]
+        events = [span.model_dump(exclude_none=True) for span in record.events()]
+        for span in events:
+            # Nothing says which passage is which weak event's, so a number on it would suggest a tie that is not there.
+            if span["index"] in taken or not record.is_weak:
+                span["number"] = span["index"]
+        id = str(position if record.id is None else record.id)
+        return document | {"id": id, "events": events, "pages": _pdf_pages(record)}
+
+
+def _pdf_pages(record: Record) -> list[dict[str, int]]:
+    """The pages in `meta`, if they have the form that the PDF reader writes. A user's own `pages` may be anything."""
+    pages = record.meta.get("pages") if isinstance(record.meta, dict) else None
+    return [
+        {key: page[key] for key in _PAGE_KEYS}
+        for page in (pages if isinstance(pages, list) else [])
+        if isinstance(page, dict) and all(type(page.get(key)) is int for key in _PAGE_KEYS)
+        if 0 <= page["start"] < page["end"] <= len(record.text)
+    ]
 
 
 def share_event_names(gold: PageDocument, predicted: PageDocument, partners: Mapping[Hashable, Hashable]) -> None:
     """Give a predicted event its partner's number and trigger, or without a partner a number that gold does not use."""
-    gold_objects = {obj["id"]: obj for obj in gold.get("objects", ())}
-    unused = count(max((span["index"] for span in gold["events"]), default=0) + 1)
-    numbers: dict[int, int] = {}
+    gold_events = {obj["id"]: obj for obj in gold.get("objects", ()) if "number" in obj}
+    unused = count(max((item.get("number", 0) for item in (*gold_events.values(), *gold["events"])), default=0) + 1)
+    numbers: dict[int | None, int] = {}  # by the index of the event's spans
     for obj in predicted.get("objects", ()):
-        if "event" not in obj:
-            continue
-        partner = gold_objects.get(partners.get(obj["id"]), {})
-        number = numbers[obj["event"]] = partner["event"] if "event" in partner else next(unused)
-        if "event" in partner:
-            obj["trigger"] = partner.get("trigger")
-        elif partner:  # a weak record's event has no span to be named by
-            partner |= {"number": number, "trigger": obj.get("trigger")}
+        if partner := gold_events.get(partners.get(obj["id"])):
+            obj |= {"number": partner["number"], "trigger": partner.get("trigger")}
+        elif "number" in obj:
+            obj["number"] = next(unused)
+        if "event" in obj:
+            numbers[obj["event"]] = obj["number"]
     for span in predicted["events"]:
         if span["index"] not in numbers:
             numbers[span["index"]] = next(unused)

@@ -7,25 +7,33 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ..evaluation.diagnosis import ERROR_STAGES, diagnose
+from ..evaluation.diagnosis import diagnose
 from ..evaluation.metrics import Comparison, score_comparisons
+from ..evaluation.review import assess
+from ..evaluation.stages import ERROR_STAGES
 from ..ontology.records import Record
-from ..ontology.records.triggers import passage_classes
-from .documents import share_event_names, to_document
+from ..ontology.schema import Schema
+from .documents import Presenter, share_event_names
 from .replay import derive_actions
 
 RecordLike = Record | Mapping[str, Any]
 
 
-def render_page(records: Iterable[RecordLike]) -> str:
-    """A page that shows each record's text, objects and graph, and replays its reading."""
+def render_page(records: Iterable[RecordLike], *, schema: Schema | None = None, is_partial: bool = False) -> str:
+    """A page that shows each record's text, objects and graph, and replays its reading.
+
+    For weak records, the schema tells which classes are events and which properties are categories. With `is_partial`,
+    the page says that these records are only the first of a file.
+    """
     checked = [Record.from_dict(data, f"record {position}") for position, data in enumerate(records, 1)]
-    passages = passage_classes(checked)
+    presenter, doubts = Presenter(checked, schema), list(assess(checked))
     documents = []
-    for position, record in enumerate(checked, 1):
+    for position, (record, doubt) in enumerate(zip(checked, doubts), 1):
         actions = [action.model_dump(exclude_defaults=True) for action in record.actions or derive_actions(record)]
-        documents.append(to_document(record, position, passages) | {"actions": actions, "traced": bool(record.actions)})
-    return _render("page.html", data={"documents": documents})
+        reading = {"actions": actions, "traced": bool(record.actions), "doubt": doubt.total}
+        documents.append(presenter.to_document(record, position) | reading)
+    data = {"documents": documents, "scored": any(doubt.facts for doubt in doubts)}
+    return _render("page.html", data=data, is_partial=is_partial)
 
 
 def render_notebook(record: RecordLike) -> str:
@@ -33,19 +41,21 @@ def render_notebook(record: RecordLike) -> str:
     return _render("notebook.html", page=render_page([record]))
 
 
-def render_report(pairs: Iterable[tuple[RecordLike, RecordLike]], *, overlap: bool = False) -> str:
+def render_report(
+    pairs: Iterable[tuple[RecordLike, RecordLike]], *, overlap: bool = False, schema: Schema | None = None
+) -> str:
     """A page that sets each gold record beside its prediction and names the stage of each error."""
     checked = [[Record.from_dict(data, f"pair {n}") for data in pair] for n, pair in enumerate(pairs, 1)]
-    passages = passage_classes(record for pair in checked for record in pair)
+    presenter = Presenter([record for pair in checked for record in pair], schema)
     documents, comparisons = [], []
     for position, (gold, predicted) in enumerate(checked, 1):
         comparisons.append(Comparison(gold, predicted, overlap=overlap))
         errors = [
             {"stage": error.stage, "missing": error.missing, "offset": error.offset, **error.fact._asdict()}
-            for error in diagnose(gold, predicted, overlap=overlap)
+            for error in diagnose(gold, predicted, overlap=overlap, outline=presenter.outline)
         ]
         partners = comparisons[-1].pairs
-        wanted, found = (to_document(record, position, passages) for record in (gold, predicted))
+        wanted, found = (presenter.to_document(record, position) for record in (gold, predicted))
         share_event_names(wanted, found, partners)
         documents.append(wanted | {"predicted": found, "partners": list(partners.items()), "errors": errors})
     data = {"documents": documents, "stages": ERROR_STAGES}

@@ -4,7 +4,8 @@ from typing import Any
 
 from ..ontology.records import ActionRecord, Record
 
-# At one offset a link needs its ends first, and a replaced link goes after the new one is in place.
+# The order of the actions at one offset. A link needs its ends first, and an old link is deleted after its successor
+# has been made.
 _ORDER = ["new_object", "assign", "skip", "update", "new_link", "del_link"]
 
 
@@ -32,7 +33,7 @@ def derive_actions(record: Record) -> list[ActionRecord]:
             if record.value_of(prop) is not None and (prop.mention is not None or not obj.is_weak):
                 offset = max(born.get(obj.id, 0), 0 if prop.mention is None else mentions[prop.mention].end)
                 add(offset, "update", object=obj.id, property=name, mention=prop.mention)
-    if not record.is_weak:  # or else an unused span may belong to an object that lists no mentions
+    if not record.is_weak:  # in a weak record, an unused span may belong to an object that lists no mentions
         for i in sorted(set(range(len(mentions))) - used):
             add(mentions[i].end, "skip", mention=i)
     for i, link in enumerate(record.links or ()):

@@ -64,6 +64,12 @@ def test_a_text_in_which_little_was_found_is_not_the_safest():
     assert [doubt.ontology["id"] for doubt in least_certain([*usual, unlinked, empty], 2)] == ["empty", "unlinked"]
 
 
+def test_a_stored_estimate_is_dropped_once_the_scores_change():
+    stored = {"oonp_doubt": {"expected_errors": 1, "missed": 7.0}}
+    doubts = least_certain([record("same", 1, 1, 0) | stored, record("parsed again", 1, 1, 0.5) | stored])
+    assert [doubt.missed for doubt in doubts] == [7, 0]
+
+
 def test_corrected_texts_are_not_listed_again(tmp_path):
     other = record("other", 0.9, 1, 1) | {"text": "Bob\nLee left."}
     by_model = {"text": other["text"], "objects": [], "meta": {"model_labelled": "m"}}

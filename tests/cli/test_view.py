@@ -5,6 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 from spacy_oonp.cli import app
+from tests.viewer import samples
 
 LINES = "".join(json.dumps({"id": id, "text": f"文 {id}"}, ensure_ascii=False) + "\n" for id in ("a", 2, "c"))
 
@@ -20,9 +21,12 @@ def view(tmp_path, monkeypatch):
     return run
 
 
-def shown(folder):
-    page = (folder / "out" / "page.html").read_text(encoding="utf-8")
-    return [doc["text"] for doc in json.loads(re.search('application/json">(.*)</script>', page)[1])["documents"]]
+def html(folder):
+    return (folder / "out" / "page.html").read_text(encoding="utf-8")
+
+
+def shown(folder, key="text"):
+    return [doc[key] for doc in json.loads(re.search('application/json">(.*)</script>', html(folder))[1])["documents"]]
 
 
 @pytest.mark.parametrize("content", [LINES, "\ufeff" + LINES.replace("\n", "\r\n\r\n")])
@@ -38,8 +42,32 @@ def test_it_chooses_by_id(view, tmp_path):
 
 def test_it_says_when_the_limit_leaves_documents_out(view, tmp_path):
     assert "Warning" not in view("--limit", "3").output
+    assert "holds only the first" not in html(tmp_path)
     assert "more documents than the 2 shown" in view("--limit", "2").output
     assert shown(tmp_path) == ["文 a", "文 2"]
+    assert "holds only the first 2 of the documents" in html(tmp_path)
+
+
+def test_a_schema_adds_parsed_values(view, tmp_path):
+    pytest.importorskip("babel")
+    properties = "{value: {type: text, from: [MONEY], parse: money}}"
+    schema = f"currency: USD\nobjects:\n  Item:\n    mentions: [ITEM]\n    properties: {properties}"
+    (tmp_path / "schema.yml").write_text(schema)
+    assert view("--schema", "schema.yml", content=json.dumps(samples.theft())).exit_code == 0
+    value = shown(tmp_path, "objects")[0][2]["properties"]["value"]
+    assert (value["value"], value["number"], value["unit"]) == ("$90", 90, "USD")
+
+
+def test_a_selection_is_ranked_as_review_ranks_the_whole_file(view, tmp_path):
+    empty = {"id": "empty", "text": "A long report of something. " * 9, "objects": []}
+    content = "\n".join(map(json.dumps, [*(samples.theft() | {"id": str(n)} for n in range(9)), empty]))
+    view(content=content)
+    doubts = shown(tmp_path, "doubt")
+    view("--id", "0", "--id", "empty", content=content)
+    assert shown(tmp_path, "doubt") == [doubts[0], doubts[-1]]
+    CliRunner().invoke(app, ["review", "records.jsonl", "--limit", "2", "--output", "doubtful.jsonl"])
+    view(content=(tmp_path / "doubtful.jsonl").read_text())
+    assert shown(tmp_path, "doubt") == [doubts[-1], doubts[0]]
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,13 @@ import random
 
 import pytest
 
-from spacy_oonp.evaluation.diagnosis import ERROR_STAGES, count_errors, diagnose
+from spacy_oonp.evaluation.diagnosis import count_errors, diagnose
 from spacy_oonp.evaluation.metrics import Comparison, Fact
-from spacy_oonp.ontology.records import Record
+from spacy_oonp.evaluation.stages import ERROR_STAGES
+from spacy_oonp.ontology.records import Property, Record
 from spacy_oonp.ontology.records.files import read_records
+from spacy_oonp.ontology.records.weak import weaken
+from spacy_oonp.ontology.schema import Schema
 from tests.corpora import THEFT_EN
 
 TEXT = "Ann Lee took a red bike worth $90 from Bob. Later Lee took a saw, using a ladder."
@@ -15,6 +18,11 @@ LABELS |= {"ladder": "ITEM"}
 THINGS = {"ann": ("Person", "Ann Lee", "Lee"), "bob": ("Person", "Bob"), "bike": ("Item", "red bike")}
 THINGS |= {"saw": ("Item", "saw")}
 LINKS = ["suspect ann e1", "victim bob e1", "stolen bike e1", "suspect ann e2", "stolen saw e2"]
+SPLIT = {
+    "things": {"ann": ("Person", "Ann Lee"), "lee": ("Person", "Lee")},
+    "drop": ["suspect ann e2"],
+    "links": ["suspect lee e2"],
+}
 
 
 def case(labels=(), things=(), links=(), drop=(), events=((0, 43), (44, 81)), price=("bike", "$90")):
@@ -53,14 +61,7 @@ def case(labels=(), things=(), links=(), drop=(), events=((0, 43), (44, 81)), pr
         ({"things": {"x": ("Item", "ladder")}, "links": ["stolen x e2"]}, {"skip": 3}),
         ({"things": {"bob": ("Firm", "Bob")}}, {"class": 6}),
         ({"things": {"ann": ("Person", "Ann Lee", "Lee", "Bob")}, "drop": ["bob"]}, {"merge_split": 3}),
-        (
-            {
-                "things": {"ann": ("Person", "Ann Lee"), "lee": ("Person", "Lee")},
-                "drop": ["suspect ann e2"],
-                "links": ["suspect lee e2"],
-            },
-            {"merge_split": 4},
-        ),
+        (SPLIT, {"merge_split": 4}),
         ({"price": ("saw", "$90")}, {"property": 2}),
         ({"drop": ["victim bob e1"], "links": ["suspect bob e1"]}, {"link": 2}),
     ],
@@ -92,9 +93,68 @@ def test_a_link_that_is_only_right_in_the_end_is_an_error_at_its_first_wrong_sna
     ]
 
 
-def test_a_weak_record_cannot_blame_spans():
-    gold = Record(text=TEXT, objects=[{"id": "a", "type": "Person", "properties": {"name": "Ann"}}])
-    assert set(count_errors([(gold, case())])) == {"unmatched"}
+def values_only(record, **renamed):
+    """The record as a table would give it, with some values written in another way."""
+    weak = weaken(record).model_copy(update={"mentions": None, "event_spans": None})
+    for prop in (prop for obj in weak.objects for prop in (obj.properties or {}).values()):
+        prop.value = renamed.get(prop.value, prop.value)
+    return weak
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({}, {}),
+        ({"drop": ["Bob"]}, {"span_missed": 3}),
+        ({"drop": ["$90"]}, {"span_missed": 1}),
+        ({"drop": ["Ann Lee"]}, {"span_missed": 8}),
+        ({"drop": ["$90"], "labels": {"90": "MONEY"}, "price": ("bike", "90")}, {"span_wrong": 2}),
+        (
+            {
+                "drop": ["saw"],
+                "labels": {"a saw": "ITEM"},
+                "things": {"x": ("Item", "a saw")},
+                "links": ["stolen x e2"],
+            },
+            {"span_wrong": 6},
+        ),
+        ({"events": [(0, 43)]}, {"event_boundary": 3}),
+        ({"drop": ["bob"]}, {"skip": 3}),
+        ({"things": {"x": ("Item", "ladder")}, "links": ["stolen x e2"]}, {"unlisted": 3}),
+        ({"things": {"bob": ("Firm", "Bob")}}, {"class": 6}),
+        ({"things": {"ann": ("Person", "Ann Lee", "Lee", "Bob")}, "drop": ["bob"]}, {"merge_split": 3}),
+        (SPLIT, {"merge_split": 4}),
+        ({"things": {"ann": ("Person", "Lee", "Ann Lee")}}, {"property": 8}),
+        ({"price": ("saw", "absent")}, {"property": 1}),
+        ({"drop": ["victim bob e1"], "links": ["suspect bob e1"]}, {"link": 2}),
+    ],
+)
+def test_mistakes_have_causes_against_weak_gold_too(changes, expected):
+    assert count_errors([(values_only(case()), case(**changes))]) == expected
+
+
+@pytest.mark.parametrize(("renamed", "count"), [({"Bob": "Robert"}, 6), ({"$90": "90 dollars"}, 2)])
+def test_a_gold_value_that_the_text_lacks_is_the_cause_of_both_halves(renamed, count):
+    assert count_errors([(values_only(case(), **renamed), case())]) == {"not_in_text": count}
+
+
+def test_an_event_of_the_wrong_class_against_weak_gold():
+    predicted = case()
+    predicted.objects[1].type = "Loan"
+    assert count_errors([(values_only(case()), predicted)]) == {"class": 6}
+
+
+def test_a_schema_tells_categories_and_labels_for_weak_gold():
+    properties = {"name": {"type": "text"}, "age": {"type": "category", "values": ["adult"]}}
+    schema = Schema.from_dict({"objects": {"Person": {"mentions": ["PERSON"], "properties": properties}}})
+    gold = values_only(case())
+    next(obj for obj in gold.objects if obj.type == "Person").properties["age"] = Property(value="adult")
+    predicted = case(labels={"Bob": "ITEM"}, drop=["bob"])
+    assert count_errors([(gold, predicted)], schema=schema) == {"span_wrong": 3, "property": 1}
+
+
+def test_a_prediction_without_spans_has_no_stages_to_blame():
+    assert count_errors([(values_only(case()), values_only(case(), Bob="Robert"))]) == {"unmatched": 6}
 
 
 def damage(record, rng):
@@ -111,10 +171,12 @@ def damage(record, rng):
 
 
 @pytest.mark.parametrize("overlap", [False, True])
-def test_every_wrong_fact_is_counted_once(overlap):
+@pytest.mark.parametrize("weak", [False, True])
+def test_every_wrong_fact_is_counted_once(overlap, weak):
     rng = random.Random(0)
     for gold in read_records(THEFT_EN / "dev.jsonl"):
         predicted = damage(gold, rng)
+        gold = values_only(gold) if weak else gold
         wanted, found = Comparison(gold, predicted, overlap=overlap).facts()
         errors = diagnose(gold, predicted, overlap=overlap)
         assert sum(error.missing for error in errors) == len(wanted - found)

@@ -113,6 +113,32 @@ def test_overlap_forgives_the_boundary_of_a_value_that_was_tidied():
     assert score_records([record(0)], [record(2, value="red bike")], overlap=True)["ont_acc"] == 100
 
 
+@pytest.mark.parametrize("upstream", [None, [], ["4,000"]], ids=["no mentions", "none found", "a short one"])
+@pytest.mark.parametrize(
+    ("value", "span", "exactly", "by_overlap"),
+    [
+        ("EUR 4,000", "EUR 4,000", 100, 100),
+        ("EUR 4,000", "4,000", 0, 100),
+        ("EUR 4,000", "paid EUR 4,000", 0, 100),
+        ({"value": "four thousand", "aliases": ["eur 4,000"]}, "4,000", 0, 100),
+        ("EUR 4,000", "EUR 9", 0, 0),
+        ("EUR 4,000 net", "4,000", 0, 0),
+    ],
+)
+def test_overlap_works_against_weak_gold(value, span, exactly, by_overlap, upstream):
+    text = "They paid EUR 4,000, and not EUR 9."
+
+    def mentions(words):
+        return [{"start": text.index(word), "end": text.index(word) + len(word), "label": "A"} for word in words]
+
+    gold = {"text": text, "objects": [{"id": "x", "type": "A", "properties": {"sum": value}}]}
+    gold["mentions"] = None if upstream is None else mentions(upstream)
+    found = {"id": "y", "type": "A", "mentions": [0], "properties": {"sum": {"mention": 0}}}
+    predicted = {"text": text, "mentions": mentions([span]), "objects": [found]}
+    scores = [score_records([gold], [predicted], overlap=overlap)["fact_f1"] for overlap in (False, True)]
+    assert scores == [exactly, by_overlap]
+
+
 def test_renumbering_leaves_scores_alone(thefts):
     rng = random.Random(0)
     predicted = [damage(data, rng) for data in thefts]
@@ -137,8 +163,10 @@ def test_records_pair_by_id_or_else_by_position(thefts):
         score_records([library_record()] * 2, [])
     with pytest.raises(RecordError, match="'a' have different texts"):
         score_records([library_record()], [{"id": "a", "text": "Another."}])
+    with pytest.raises(RecordError, match="'a' has the text of the prediction '1'"):
+        score_records([library_record()], [unnamed])
     with pytest.warns(OonpWarning, match="such as 'a', have no prediction .* the prediction '1' has no gold"):
-        assert score_records([library_record()], [unnamed])["fact_f1"] == 0
+        assert score_records([library_record()], [{"text": "Another."}])["fact_f1"] == 0
 
 
 @pytest.mark.parametrize("overlap", [False, True])

@@ -73,13 +73,13 @@ def test_re_docred_can_be_read(show):
     assert_each_link_can_be_followed(show(render_page([record]), width=1280), record, record["objects"][0])
 
 
-@pytest.mark.parametrize(("width", "labels"), [(1400, 11), (900, 11), (360, 1)])  # how many fit depends on the font
-def test_ten_events_in_chinese_stay_legible(show, width, labels):
+@pytest.mark.parametrize("width", [1400, 900, 360])
+def test_ten_events_in_chinese_stay_legible(show, width):
     page = show(render_page([samples.ten_events(), samples.theft()]), width=width)
     boxes = page.locator(".node, .edge-label:visible").evaluate_all(
         "all => all.map(element => element.getBoundingClientRect().toJSON())"
     )
-    assert page.locator(".node").count() == 32 and len(boxes) >= 32 + labels
+    assert page.locator(".node").count() == 32 and len(boxes) >= 32 + 11  # how many labels fit depends on the font
     for a, b in combinations(boxes, 2):
         assert a["right"] <= b["left"] or b["right"] <= a["left"] or a["bottom"] <= b["top"] or b["bottom"] <= a["top"]
     too_wide = "all => all.filter(element => element.scrollWidth > element.clientWidth).map(e => e.outerHTML)"

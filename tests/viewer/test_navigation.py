@@ -2,6 +2,7 @@
 
 import pytest
 
+from spacy_oonp.evaluation.review import least_certain
 from spacy_oonp.ontology.records.files import read_records
 from spacy_oonp.viewer import render_page
 from tests.corpora import THEFT_EN
@@ -75,6 +76,29 @@ def test_a_reload_keeps_the_order_the_search_and_the_document(show):
     page.reload()
     assert (page.input_value("#order"), page.input_value("#search")) == ("doubt", "worth $90")
     assert (shown_id(page), page.text_content("#position")) == ("a & b", "2 of 3")
+
+
+def test_clearing_a_search_stays_on_the_document(show):
+    page = show(render_page([samples.story(), samples.ten_events(), samples.theft()]), fragment="#id=2")
+    page.type("#search", "shedding")  # on the way, "shed" finds the story
+    page.fill("#search", "")
+    assert shown_id(page) == "2"
+    page.type("#search", "pliers")
+    page.fill("#search", "")
+    assert shown_id(page) == "theft"
+    for query in ("shed", "nothing like it", ""):
+        page.fill("#search", query)
+    assert shown_id(page) == "story"
+
+
+def test_the_least_certain_come_first_in_the_order_of_review(show):
+    empty = {"id": "empty", "text": "A long report of something. " * 9, "objects": []}
+    gold, unlinked = samples.story(), samples.theft() | {"id": "unlinked", "links": []}
+    records = [gold, *(samples.theft() | {"id": str(n)} for n in range(4)), unlinked, empty]
+    page = show(render_page(records), fragment="#order=doubt")
+    listed = [entry.split(" · ")[0] for entry in page.locator("#document option").all_text_contents()]
+    assert listed == [*(doubt.ontology["id"] for doubt in least_certain(records)), "story"]
+    assert set(listed[:2]) == {"empty", "unlinked"}
 
 
 def test_documents_with_one_id_are_told_apart(show):

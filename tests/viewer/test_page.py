@@ -51,9 +51,9 @@ def test_a_trigger_word_names_its_event(show):
 
 def test_weak_plain_and_empty_records(show):
     page = show(render_page([samples.weak(), {"text": "Only text."}, {"text": ""}]))
-    assert texts(page, ".node b") == ["Event e", "Ann"] and page.is_hidden("#replay")
+    assert texts(page, ".node b") == ["Event 1", "Ann"] and page.is_hidden("#replay")
     page.click(".row.link")
-    assert "no place in the text" in caption(page)
+    assert "Found by searching the text: “Ann” 0–3" in caption(page)
     for text in ("Only text.", ""):
         page.click("#next")
         assert page.text_content(".text") == text and texts(page, "#records .note") == ["No objects."]
@@ -98,6 +98,27 @@ def test_parsed_values_stand_beside_their_text(show):
     ]
     page.click(".row.property")
     assert "value of bike = US$1.2 million 1,200,000 USD" in caption(page)
+
+
+def test_the_pages_of_a_pdf_are_marked_and_named_with_the_evidence(show):
+    record = samples.theft()
+    record["meta"] = {
+        "pages": [{"number": 1, "start": 0, "end": 40}, {"number": 3, "start": 41, "end": 58, "x": "private"}]
+    }
+    html = render_page([record])
+    page = show(html)
+    marks = page.locator(".page-mark").evaluate_all(
+        "all => all.map(mark => [mark.dataset.name, mark.nextSibling.textContent])"
+    )
+    assert marks == [["Page 1", ""], ["Page 3", "Police found "]]
+    page.click(".node:has-text('Ann')")
+    assert "0–3, page 1“Ann” 54–57, page 3" in caption(page)
+    assert page.text_content(".text") == record["text"] and "private" not in html
+
+
+@pytest.mark.parametrize("pages", [12, "private", ["private"], [{"number": "private", "start": 0, "end": 9}]])
+def test_pages_of_the_users_own_stay_out(pages):
+    assert '"pages":[]' in render_page([samples.theft() | {"meta": {"pages": pages}}])
 
 
 def test_an_object_shows_its_kb_id_and_is_found_by_it(show):

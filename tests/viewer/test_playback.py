@@ -97,15 +97,31 @@ def test_the_traces_of_a_released_pipeline_replay_with_its_rules_and_limits(show
 
 def test_a_trace_says_who_acted(show):
     actions = [
-        {"offset": 3, "action": "new_object", "mention": 0, "object": "p", "score": 0.9},
-        {"offset": 20, "action": "new_link", "link": 0, "by": "rule", "rule": "arrive"},
+        {"offset": 3, "action": "new_object", "mention": 0, "object": "p"},
+        {"offset": 25, "action": "assign", "mention": 2, "object": "p", "score": 0.9},
+        {"offset": 25, "action": "new_link", "link": 0, "by": "rule", "rule": "arrive"},
         {"offset": 42, "action": "del_link", "link": 0, "by": "limit"},
     ]
     page = show(render_page([samples.story() | {"actions": actions}]))
-    for step, words in enumerate(["score 0.90By the reader", "By the rule arrive", "replaced the oldest"], 1):
+    for step, words in enumerate(
+        ["By the reader", "with probability 0.90", "By the rule arrive", "replaced the oldest"], 1
+    ):
         page.fill("#slider", str(step))
         assert words in caption(page)
     assert texts(page, ".node b") == ["Ida", "shed", "yard"]  # even those that the trace leaves out
+
+
+def test_the_bar_gives_a_fact_the_score_that_the_records_give_it(show):
+    actions = [
+        {"offset": 3, "action": "new_object", "mention": 0, "object": "p1", "score": 0.11},
+        {"offset": 3, "action": "new_link", "link": 0, "score": 0.11},
+        {"offset": 25, "action": "update", "mention": 2, "object": "i1", "property": "value", "score": 0.11},
+    ]
+    page = show(render_page([samples.theft() | {"actions": actions}]))
+    for step, score in enumerate(["0.97", "0.88", "0.61"], 1):
+        page.fill("#slider", str(step))
+        assert texts(page, "#caption .score") == texts(page, ".row.current .score") == [score]
+        assert "0.11" not in caption(page)
 
 
 def test_an_update_does_not_show_a_value_that_comes_later(show):

@@ -50,6 +50,13 @@ def test_a_stage_narrows_the_documents(show):
     assert page.evaluate("document.documentElement.scrollWidth") <= 380
 
 
+def test_going_back_to_all_stages_stays_on_the_document(show):
+    page = show(render_report(pairs()))
+    page.click(".stage:has-text('along the way')")
+    page.click(".stage:has-text('All stages')")
+    assert texts(page, "#document-id") == ["story"] and page.text_content("#position") == "2 of 3"
+
+
 def test_a_link_with_the_wrong_timing_shows_both_periods(show):
     page = show(render_report(pairs()), fragment="#id=story")
     assert texts(page, "#errors .row")[0].startswith("missingin Ida → shed at 21")

@@ -1,3 +1,5 @@
+"""`oonp evaluate`: score a pipeline against gold records."""
+
 import json
 from collections import Counter
 from pathlib import Path
@@ -37,7 +39,8 @@ def evaluate(
     import_code(code)
     stages = check_given(given)
     nlp = load_pipeline(model)
-    records = read_held_out(gold, find_reader(nlp).schema)
+    schema = find_reader(nlp).schema
+    records = read_held_out(gold, schema)
     if unlabelled := [record.id for record in records if record.objects is None]:
         raise RecordError(f"{gold}: record {unlabelled[0]!r} has no gold 'objects'. Add them, or use `oonp parse`.")
     if not records:
@@ -62,7 +65,7 @@ def evaluate(
     if report:
         from ...viewer import render_report
 
-        write_text(report, render_report(pairs, overlap=overlap), kinds.PAGE)
+        write_text(report, render_report(pairs, overlap=overlap, schema=schema), kinds.PAGE)
 
 
 def _print_scores(scores: dict[str, Any], sources: dict[str, str]) -> None:

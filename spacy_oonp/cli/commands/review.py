@@ -1,6 +1,8 @@
+"""`oonp review`: the documents that a person should check first."""
+
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -16,13 +18,13 @@ def review(
         Path | None, typer.Option("--output", "-o", help="Also write those records, for `oonp view` or to correct.")
     ] = None,
     skip_corrected: Annotated[
-        Path | None, typer.Option(help="Training records, or their folder: pass over the texts that people labelled.")
+        Path | None, typer.Option(help="Leave out the texts that people labelled in this file or folder of records.")
     ] = None,
 ) -> None:
     """List the least certain documents."""
     from wasabi import table
 
-    from ...evaluation.review import least_certain
+    from ...evaluation.review import Doubt, assess, greatest_doubts
     from ...ontology.records.files import read_records, record_files, write_records
     from ...ontology.records.provenance import labeller
     from ...text.keys import words_key
@@ -34,14 +36,15 @@ def review(
     )
     done = {words_key(record.text) for record in gold if record.objects is not None and not labeller(record)}
 
-    def counted() -> Iterator[Any]:
+    def counted() -> Iterator[Doubt]:
         nonlocal total, empty
-        for record in (record for record in read_records(records) if not done or words_key(record.text) not in done):
-            total += 1
-            empty += not record.objects
-            yield record
+        for doubt in assess(read_records(records)):
+            if not done or words_key(doubt.ontology["text"]) not in done:
+                total += 1
+                empty += not doubt.ontology.get("objects")
+                yield doubt
 
-    doubts = least_certain(counted(), limit)
+    doubts = greatest_doubts(counted(), limit)
     if done and not total:
         raise OonpError(f"{records}: every document has been corrected. Parse some more.")
     if not doubts:
@@ -63,4 +66,4 @@ def review(
     note = f" Nothing was found in {empty}." if empty else ""
     typer.echo(f"\n{len(doubts)} of {total} documents.{note}")
     if output:
-        write_records(output, (doubt.ontology for doubt in doubts), keep_old=True)
+        write_records(output, (doubt.to_record() for doubt in doubts), keep_old=True)

@@ -1,4 +1,5 @@
-// The reviewer's place lives in the address, as in page.html#id=us-37&q=bicycle, so it can be reloaded or passed on.
+// The open document and the filters are kept in the address, as in page.html#id=us-37&q=bicycle, so that they survive
+// a reload and can be sent to someone else.
 
 const namesakes = groupBy(DATA.documents, (record) => record.id);
 

@@ -6,9 +6,13 @@ const ACTION_NAMES = {
 
 const strong = (text) => h("b", {}, h("bdi", {}, text));
 const quote = (span) => (span.kind === "event" ? "passage" : h("bdi", {}, `“${span.name}”`));
-const located = (span) => h("span.quote", {}, quote(span), h("small", {}, ` ${span.start}–${span.end}`));
 const scored = (score) => score !== undefined && h("span.scored", {}, "score ", scoreTag(score));
 const captionLines = (tag, first, second) => [h("p.first", {}, tag && h("span.tag", {}, tag), first), h("p.second", {}, second)];
+
+function located(doc, span) {
+  const page = pageOf(doc, span);
+  return h("span.quote", {}, quote(span), h("small", {}, ` ${span.start}–${span.end}`, page !== undefined && `, page ${page}`));
+}
 
 function describe(item) {
   if (item.kind === "link") {
@@ -18,15 +22,17 @@ function describe(item) {
   return [strong(item.name), identityTag(item)];
 }
 
-function selectionCaption(item) {
+function selectionCaption(doc, item) {
   const tag = { object: item.type, link: "Link", property: "Property", mention: item.label }[item.kind];
-  const spans = evidenceOf(item);
+  const spans = evidenceOf(doc, item);
   let lead = item.kind === "link" && !item.isRecorded ? "No evidence is recorded. Its ends: " : "Evidence: ";
+  if (spans.some((span) => span.isSearchHit)) lead = "Found by searching the text: ";
   if (item.kind === "mention") lead = item.object || item.properties.length ? "Not read yet: " : "Part of no object: ";
+  const nowhere = item.isAbsent ? "This value is not in the text." : "The record ties this to no place in the text.";
   return captionLines(
     tag,
     [describe(item), periodOf(item) && h("span.aside", {}, `holds ${periodOf(item)}`), scored(item.score)],
-    spans.length ? [lead, spans.map(located)] : "The record ties this to no place in the text.",
+    spans.length ? [lead, spans.map((span) => located(doc, span))] : nowhere,
   );
 }
 
@@ -44,14 +50,19 @@ function actionCaption(doc, step) {
   let what = item && describe(item);
   if (action === "new_object" && object) what = [(!object.isEvent || object.hasTrigger) && `${object.type} `, strong(object.name)];
   if (action === "assign" && mention && object) what = [quote(mention), " to ", strong(object.name)];
-  if (action === "update" && object && property?.from !== step) {
+  const isReplaced = action === "update" && object && property?.from !== step;
+  if (isReplaced) {
     // The record keeps only the last value, which this one is not.
     const note = h("span.aside", {}, property ? "replaced later" : "empty in the end");
     what = [name, " of ", strong(object.name), mention && [" = ", strong(mention.name)], note];
   }
   const actors = { rule: `By the rule ${rule ?? ""}`, limit: "By the link’s limit: a new target replaced the oldest" };
   const actor = doc.traced ? (actors[by] ?? "By the reader") : "Derived from the record’s offsets";
-  return captionLines(ACTION_NAMES[action], [what, scored(score)], `${actor} · at character ${offset}${progress(doc, step)}`);
+  // A fact has one score, which is the record's. The trace's own probability is shown only where no fact is made.
+  const makesFact = ["new_object", "new_link", "update"].includes(action) && !isReplaced;
+  const chance = !makesFact && score !== undefined ? `, with probability ${score.toFixed(2)}` : "";
+  const first = [what, makesFact && scored(item?.score)];
+  return captionLines(ACTION_NAMES[action], first, `${actor}${chance} · at character ${offset}${progress(doc, step)}`);
 }
 
 function idleCaption(doc, step) {

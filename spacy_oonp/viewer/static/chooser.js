@@ -4,18 +4,18 @@ const NO_STAGES = { get: () => undefined, set: () => {}, keeps: () => true };
 
 class Chooser {
   /**
-   * `orders` maps a key to an order's name and sort key, `remark` adds to a document's entry, and `show` draws one
-   * with the search's matches. `stages` is the report's filter.
+   * `orders` holds each order's name and sort key. `remark` gives a note for a document's entry in the list, and `show`
+   * draws a document with the search's matches. `stages` is the report's filter.
    */
   constructor({ orders, remark, show, stages = NO_STAGES }) {
     Object.assign(this, { orders, remark, show, stages });
     fill($("order"), Object.entries(orders).map(([value, { name }]) => h("option", { value }, name)));
     $("order").hidden = Object.keys(orders).length < 2;
     $("chooser").hidden = DATA.documents.length < 2;
-    $("search").oninput = () => this.refresh(this.current);
+    $("search").oninput = () => this.search();
     $("search").addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && $("search").blur());
     $("order").onchange = () => this.refresh();
-    $("document").onchange = () => this.open($("document").selectedIndex);
+    $("document").onchange = () => this.choose($("document").selectedIndex);
     $("previous").onclick = () => this.move(-1);
     $("next").onclick = () => this.move(1);
     onKeys({ j: () => this.move(1), k: () => this.move(-1), "/": () => $("search").focus() });
@@ -35,6 +35,17 @@ class Chooser {
     this.display(-1, [`This page has no document with the id “${id}”. It may have been left out when the page was made. `, first]);
   }
 
+  /**
+   * The document on show stays if it matches. After a search that found nothing, the one that the user was reading
+   * comes back, and not one that happened to match the first few letters.
+   */
+  search() {
+    const isLonger = this.query && $("search").value.startsWith(this.query);
+    if (!isLonger) this.beforeSearch = this.current ?? this.beforeSearch;
+    this.refresh(this.current ?? this.beforeSearch ?? this.lastShown);
+  }
+
+  /** List the documents again, and show `wanted` if it is among them, or else the first. */
   refresh(wanted) {
     this.list();
     this.open(Math.max(0, this.listed.indexOf(wanted)));
@@ -42,6 +53,7 @@ class Chooser {
 
   list() {
     const [pattern, { key }] = [searchPattern($("search").value), this.orders[$("order").value]];
+    this.query = $("search").value;
     this.listed = DATA.documents.filter((record) => this.stages.keeps(record) && isFound(record, pattern));
     this.listed.sort((a, b) => key(a) - key(b));
     const opening = (record) => Array.from(record.text.slice(0, 100)).slice(0, 50).join("");
@@ -51,7 +63,12 @@ class Chooser {
 
   move(by) {
     const index = this.listed.indexOf(this.current) + by;
-    if (this.listed[index]) this.open(index);
+    if (this.listed[index]) this.choose(index);
+  }
+
+  choose(index) {
+    this.beforeSearch = this.listed[index];
+    this.open(index);
   }
 
   open(index) {
@@ -73,7 +90,8 @@ class Chooser {
     fill($("nothing"), record ? [] : message);
     document.body.classList.toggle("empty", !record);
     if (!record) return;
-    for (const panel of document.querySelectorAll(".scroll:not(#stages)")) panel.scrollTo(0, 0);
+    if (record !== this.lastShown) for (const panel of document.querySelectorAll(".scroll:not(#stages)")) panel.scrollTo(0, 0);
+    this.lastShown = record;
     this.show(record, matchesIn(record.text, searchPattern($("search").value)));
   }
 }

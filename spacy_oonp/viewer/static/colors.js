@@ -1,4 +1,5 @@
-// Colours for classes and link types. They differ within a document, and where they can, stay the same in the next.
+// Colours for classes and link types. Within a document they all differ. Where possible, a name keeps its colour from
+// one document to the next.
 
 /** Gives, for a document's records, the colour of each name. The style sheet has `size` colours under `prefix`. */
 function palette(namesOf, prefix, size) {
@@ -16,6 +17,6 @@ function palette(namesOf, prefix, size) {
   };
 }
 
-const classColors = palette(({ objects = [] }) => objects.filter((o) => o.event === undefined).map((o) => o.type), "class", 6);
+const classColors = palette(({ objects = [] }) => objects.filter((o) => o.number === undefined).map((o) => o.type), "class", 6);
 const linkColors = palette(({ links = [] }) => links.map((link) => link.type), "link", 8);
 const colorsOf = (...records) => ({ classes: classColors(records), links: linkColors(records) });

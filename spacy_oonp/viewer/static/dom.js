@@ -14,7 +14,7 @@ function groupBy(items, key) {
   return groups;
 }
 
-/** An element such as "span.name". Strings among the children become text nodes, never markup. */
+/** Make an element from a selector such as "span.name". Strings among the children become text nodes, never markup. */
 function h(selector, properties = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
   const element = document.createElement(tag);

@@ -1,7 +1,8 @@
 // The whole graph: objects are boxes above an SVG layer of links.
 
 const ARROW = 7;
-const LABEL_PLACES = [0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82]; // as shares of a line's length
+// The places that a label may take, as shares of its line's length, from the middle outwards.
+const LABEL_PLACES = Array.from({ length: 23 }, (_, i) => 0.5 + 0.04 * Math.ceil(i / 2) * (i % 2 ? -1 : 1));
 
 class Graph {
   constructor(panel, doc, select) {
@@ -17,8 +18,9 @@ class Graph {
       const [name, ...words] = [object.name, ...object.name.split(/\s+/)].map((text) => ruler.measureText(text).width + 16);
       return [object, { name, word: Math.min(130, Math.max(...words)), details: Math.min(130, details + 16) }];
     }));
+    const labelWidth = Math.min(120, Math.max(0, ...doc.links.map((link) => 0.88 * ruler.measureText(link.type).width + 6)));
     const roomyHeight = getComputedStyle(panel).flexGrow === "0" ? 340 : panel.clientHeight - 1;
-    const { slots, routes, width, height } = layOut(doc, panel.clientWidth, roomyHeight, widths);
+    const { slots, routes, width, height } = layOut(doc, panel.clientWidth, roomyHeight, widths, labelWidth);
     Object.assign(this, { slots, width });
     const layer = svg("svg", { width, height, "aria-hidden": true });
     const ports = assignPorts(routes);
@@ -41,6 +43,7 @@ class Graph {
     }
     const labels = [...this.edges.values()].map(({ label }) => label);
     fill(panel, [(this.element = h("div.graph", {}, layer, [...this.nodes.values()], labels))]);
+    this.element.style.setProperty("--width", width);
     for (const [link, edge] of this.edges) {
       const [width, length, [port]] = [edge.label.offsetWidth, edge.path.getTotalLength(), ports.get(link)];
       const box = ({ x, y }) => ({ x: Math.min(Math.max(x, width / 2), this.width - width / 2), y, width, height: 17 });
@@ -67,12 +70,12 @@ class Graph {
     // Three or more lines that leave one port are drawn lighter and share a label, unless they are selected.
     const fans = [...groupBy(labelled, (edge) => edge.fan).values()];
     for (const fan of fans) for (const edge of fan) setClasses(edge.group, { light: (fan.length > 2 || this.isCrowded) && !related });
-    // In a crowd, labels would cover the lines and be taken for those of other links.
+    // In a crowded graph, labels would cover the lines, and nobody could tell which link each belongs to.
     if (this.isCrowded) return this.placeLabels(labelled.filter((edge) => edge.group.matches(".current")));
     this.placeLabels(fans.flatMap((fan) => (fan.length > 2 && !related ? [{ ...fan[0], nearSource: true }] : fan)));
   }
 
-  /** Each label takes the first free place along its line. One with none is left to the legend and to selection. */
+  /** Each label takes the first free place along its line. If none is free, the label shows only on selection. */
   placeLabels(edges) {
     const taken = [...(this.slots?.values() ?? [])].filter((slot) => slot.object);
     const isFree = (a) =>
@@ -97,7 +100,9 @@ const titleOf = (link) => `${link.source.name} ${link.type} → ${link.target.na
 function nodeOf(object, select) {
   const title = [object.name, `${object.type} ${object.id}`, object.kb_id].filter(Boolean).join("\n");
   const properties = { color: object.color, title, onclick: () => select(object) };
-  return h(object.isEvent ? "div.node.event" : "div.node", properties, h("b", {}, object.name), h("small"));
+  const node = h("div.node", properties, h("b", {}, object.name), h("small"));
+  setClasses(node, { event: object.isEvent, lacking: object.properties.some((property) => property.isAbsent) });
+  return node;
 }
 
 function detailsOf(object, step) {

@@ -7,6 +7,8 @@ const WAYPOINT_HEIGHT = 8;
 const MARGIN = 14;
 const MANY_LINKS = 40;
 const MANY_ARCS = 3;
+const NARROW_BOX_WIDTH = 86;
+const LABEL_CLEARANCE = 16; // what a gutter needs beyond the width of a label, for the arrows
 
 const isCrowded = (doc) => doc.links.length > MANY_LINKS;
 
@@ -27,8 +29,8 @@ function columnGroups({ objects, links }) {
   });
 }
 
-/** Each object's column: as many links as possible between neighbouring columns, and no column much the longest. */
-function assignColumns(doc) {
+/** Choose each object's column, out of `most`, so that links join neighbouring columns and the columns are about even. */
+function assignColumns(doc, most) {
   const groups = columnGroups(doc).sort((a, b) => b.length - a.length);
   const groupOf = new Map(groups.flatMap((members, i) => members.map((object) => [object, i])));
   const ends = [...groupBy(doc.links, (link) => `${groupOf.get(link.source)} ${groupOf.get(link.target)}`).values()];
@@ -37,16 +39,16 @@ function assignColumns(doc) {
     const lengths = [0, 1, 2].map((c) => sum(groups.map((members, i) => (columns[i] === c ? members.length : 0))));
     const detours = ends.map(({ 0: { source, target }, length }) => {
       const [from, to] = [columns[groupOf.get(source)], columns[groupOf.get(target)]];
-      return length * (from === to ? (from === 1 ? 4 : 2) : Math.abs(from - to) - 1);
+      return length * (from === to ? (from === 1 && most === 3 ? 4 : 2) : Math.abs(from - to) - 1);
     });
     const sharing = groups.length - new Set(columns).size;
     return sum(detours) + Math.max(...lengths) / 2 + 3 * sharing + 0.01 * columns[firstGroup];
   };
-  // Every arrangement of the six largest groups is tried. The rest take turns.
+  // Every arrangement of the six largest groups is tried. The other groups are dealt to the columns in turn.
   const tried = Math.min(groups.length, 6);
   let best = { cost: Infinity };
-  for (let n = 0; n < 3 ** tried; n++) {
-    const columns = groups.map((_, i) => (i < tried ? Math.floor(n / 3 ** i) % 3 : i % 3));
+  for (let n = 0; n < most ** tried; n++) {
+    const columns = groups.map((_, i) => (i < tried ? Math.floor(n / most ** i) % most : i % most));
     if (cost(columns) < best.cost) best = { cost: cost(columns), columns };
   }
   const used = [...new Set(best.columns)].sort();
@@ -63,7 +65,7 @@ function spread(slots, height) {
   }
 }
 
-/** Fewer crossings: move each slot towards the mean of its neighbours. A column of events keeps the text's order. */
+/** To reduce crossings, move each slot towards the mean of its neighbours. A column of events keeps the text's order. */
 function untangle(columns, height) {
   for (const slots of columns) spread(slots, height);
   for (let round = 0; round < 6; round++) {
@@ -92,7 +94,8 @@ function placeColumns(columns, routes, width, widths, leastGutter) {
   let widest = 190;
   const sizeOf = (c) => Math.min(wishes[c], Math.max(widest, words[c]));
   const spare = () => room - sum(columns.map((_, c) => sizeOf(c)));
-  while (widest > 86 && spare() < gutters.length * Math.max(leastGutter, Math.min(95, 0.19 * room))) widest -= 2;
+  const wantedGutters = Math.max(gutters.length * leastGutter, gutters.length && Math.min(190, 0.38 * room));
+  while (widest > NARROW_BOX_WIDTH && spare() < wantedGutters) widest -= 2;
   const between = Math.min(Math.max(spare(), leastGutter * gutters.length), 220 * gutters.length);
   const excess = Math.ceil(Math.max(0, between - spare()));
   let x = left + (spare() + excess - between) / 2;
@@ -108,8 +111,11 @@ function placeColumns(columns, routes, width, widths, leastGutter) {
 }
 
 /** Gives each object a slot {x, y, width}, and each link a route: the slots it passes, and its lane among parallels. */
-function layOut(doc, roomyWidth, roomyHeight, widths) {
-  const columnOf = assignColumns(doc);
+function layOut(doc, roomyWidth, roomyHeight, widths, labelWidth) {
+  // A crowded graph shows no labels. Any other takes two columns if three would leave no room for its labels.
+  const leastGutter = isCrowded(doc) ? 56 : Math.max(24, labelWidth + LABEL_CLEARANCE);
+  const fitsThree = isCrowded(doc) || roomyWidth >= 3 * NARROW_BOX_WIDTH + 2 * (leastGutter + MARGIN);
+  const columnOf = assignColumns(doc, fitsThree ? 3 : 2);
   const columns = Array.from(new Set(columnOf.values()), () => []);
   const addSlot = (column, height, object) => {
     columns[column].push({ column, height, object, neighbours: [] });
@@ -129,7 +135,7 @@ function layOut(doc, roomyWidth, roomyHeight, widths) {
     });
   }
 
-  const width = placeColumns(columns, [...routes.values()], roomyWidth, widths, isCrowded(doc) ? 56 : 24);
+  const width = placeColumns(columns, [...routes.values()], roomyWidth, widths, leastGutter);
   const needed = (gap) => Math.max(...columns.map((column) => sum(column.map((slot) => slot.height + gap))));
   const height = Math.max(needed(7), Math.min(needed(96), roomyHeight - 2 * MARGIN));
   untangle(columns, height);

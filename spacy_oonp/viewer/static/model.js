@@ -12,14 +12,38 @@ function parsedValue({ number, unit, date }) {
   return [number?.toLocaleString("en", { maximumSignificantDigits: 15 }), unit, date].filter(Boolean).join(" ");
 }
 
+/** The page of a PDF on which a span begins, if the document has pages. */
+const pageOf = (doc, span) => doc.pages.find((page) => page.start <= span.start && span.start < page.end)?.number;
+
+/** How many values of a weak record are not in its text. */
+const countAbsent = ({ objects = [] }) =>
+  objects.flatMap((object) => Object.values(object.properties ?? {})).filter(({ places }) => places?.length === 0).length;
+
+function readMentions(record, slice) {
+  const read = (span) => {
+    const mention = { ...span, kind: "mention", name: piecesOf(span).map(slice).join(" … "), properties: [] };
+    return Object.assign(mention, { spans: [mention] });
+  };
+  const mentions = (record.mentions ?? []).map(read);
+  const byOffsets = new Map(mentions.map((mention) => [`${mention.start} ${mention.end}`, mention]));
+  /** The mention at a place where a weak record's value was found. One is added if the record has none there. */
+  const mentionAt = ([start, end], label) => {
+    const key = `${start} ${end}`;
+    if (!byOffsets.has(key)) {
+      mentions.push(read({ start, end, label, isSearchHit: true }));
+      byOffsets.set(key, mentions.at(-1));
+    }
+    return byOffsets.get(key);
+  };
+  return { mentions, mentionAt };
+}
+
 function readDocument(record, colors) {
   const characters = Array.from(record.text); // offsets count code points, and JavaScript's strings do not
   const slice = ({ start, end }) => characters.slice(start, end).join("");
-  const mentions = (record.mentions ?? []).map((mention) => ({
-    ...mention, kind: "mention", name: piecesOf(mention).map(slice).join(" … "), properties: [], spans: [mention],
-  }));
+  const { mentions, mentionAt } = readMentions(record, slice);
   const events = record.events.map((span) => ({ ...span, kind: "event" }));
-  const objects = (record.objects ?? []).map((data) => readObject(data, mentions, events, colors));
+  const objects = (record.objects ?? []).map((data) => readObject(data, { mentions, mentionAt, events }, colors));
   const byId = new Map(objects.map((object) => [object.id, object]));
   const links = (record.links ?? []).map((data) => readLink(data, byId, mentions, colors));
   const actions = (record.actions ?? []).map((data) => {
@@ -32,24 +56,30 @@ function readDocument(record, colors) {
   return doc;
 }
 
-function readObject(data, mentions, events, colors) {
-  const own = (data.mentions ?? []).map((i) => mentions[i]).sort((a, b) => a.start - b.start);
-  const passages = events.filter((span) => span.index === data.event);
-  const object = { ...data, kind: "object", isEvent: data.event !== undefined, spans: [...passages, ...own] };
+function readProperty(object, name, { mention, value, score, places, ...rest }, { mentions, mentionAt }) {
+  const property = { kind: "property", object, name, value, score, parsed: parsedValue(rest) };
+  property.isSearched = places !== undefined;
+  property.isAbsent = places?.length === 0;
+  property.spans = mention === undefined ? (places ?? []).map((place) => mentionAt(place, name)) : [mentions[mention]];
+  for (const span of property.spans) span.properties.push(property);
+  return property;
+}
+
+function readObject(data, spans, colors) {
+  const object = { ...data, kind: "object", isEvent: data.number !== undefined, hasTrigger: Boolean(data.trigger) };
   object.color = object.isEvent ? "var(--event)" : colors.classes.get(data.type);
-  object.properties = Object.entries(data.properties ?? {}).flatMap(([name, { mention, value, score, ...rest }]) => {
-    const source = mentions[mention];
-    const property = { kind: "property", object, name, value, score, parsed: parsedValue(rest) };
-    property.spans = source ? [source] : [];
-    source?.properties.push(property);
-    return property.value === undefined ? [] : [property];
-  });
-  object.hasTrigger = Boolean(data.trigger);
-  object.number ??= passages[0]?.number;
-  object.name = object.number !== undefined
-    ? (data.trigger ?? `${data.type} ${object.number}`)
-    : (own[0]?.name ?? object.properties[0]?.value ?? `${data.type} ${data.id}`);
-  for (const span of object.spans) span.object = object;
+  object.properties = Object.entries(data.properties ?? {})
+    .map(([name, property]) => readProperty(object, name, property, spans))
+    .filter(({ value }) => value !== undefined);
+  // A weak object has no mentions, so it is shown wherever the value that names it was found.
+  const naming = object.properties.find(({ name }) => name === data.named_by);
+  const own = naming?.spans ?? (data.mentions ?? []).map((i) => spans.mentions[i]).sort((a, b) => a.start - b.start);
+  object.spans = [...spans.events.filter((span) => span.index === data.event), ...own];
+  object.isAbsent = naming?.isAbsent;
+  object.name = object.isEvent
+    ? (data.trigger ?? `${data.type} ${data.number}`)
+    : (naming?.value ?? own[0]?.name ?? object.properties[0]?.value ?? `${data.type} ${data.id}`);
+  for (const span of object.spans) span.object = naming ? (span.object ?? object) : object;
   return object;
 }
 
@@ -76,7 +106,9 @@ function relatedTo(doc, item, step) {
   return new Set([item, ...linksOf(doc, item, step).flatMap((link) => [link, link.source, link.target])]);
 }
 
-function evidenceOf(item) {
-  const values = item.kind === "object" ? item.properties.flatMap((property) => property.spans) : [];
-  return [...new Set([...item.spans, ...values])];
+/** The spans that an item rests on. A weak event has no passage, so its participants stand in for one. */
+function evidenceOf(doc, item) {
+  if (item.kind !== "object") return [...new Set(item.spans)];
+  const links = item.isEvent && !item.spans.length ? linksOf(doc, item, doc.actions.length) : [];
+  return [...new Set([item, ...item.properties, ...links].flatMap((part) => part.spans))];
 }

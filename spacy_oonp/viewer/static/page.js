@@ -3,6 +3,11 @@
 const STEP_MILLISECONDS = 650;
 const state = {};
 
+function absentNote(record) {
+  const absent = countAbsent(record);
+  return absent ? `${count(absent, "value")} not in the text` : "";
+}
+
 function show(record, found) {
   const doc = readDocument(record, colorsOf(record));
   pause();
@@ -15,7 +20,8 @@ function show(record, found) {
   fill($("link-types"), swatches(doc.links, "span.swatch.line"));
   const holding = doc.links.filter((link) => link.until === undefined);
   const parts = [count(doc.objects.length, "object"), count(holding.length, "link")];
-  fill($("summary"), [h("b", {}, doc.id), parts.map((part) => h("span", {}, part))]);
+  const absent = absentNote(record);
+  fill($("summary"), [h("b", {}, doc.id), parts.map((part) => h("span", {}, part)), absent && h("span.absent-value", {}, absent)]);
   $("replay").hidden = !doc.actions.length;
   $("slider").max = doc.actions.length;
   state.text = new TextPanel($("text"), doc, select, found);
@@ -35,9 +41,9 @@ function update() {
   const action = stepping && !selected ? doc.actions[step - 1] : undefined;
   const current = selected ?? action?.item;
   const related = selected && selected.kind !== "mention" ? relatedTo(doc, selected, step) : undefined;
-  const evidence = selected ? evidenceOf(selected) : action ? placesOf(action) : [];
+  const evidence = selected ? evidenceOf(doc, selected) : action ? placesOf(action) : [];
   for (const panel of [state.text, state.graph, state.records]) panel.update({ step, selected, current, related, evidence, stepping });
-  fill($("caption"), selected ? selectionCaption(selected) : action ? actionCaption(doc, step) : idleCaption(doc, step));
+  fill($("caption"), selected ? selectionCaption(doc, selected) : action ? actionCaption(doc, step) : idleCaption(doc, step));
   $("slider").value = step;
   $("slider").ariaValueText = $("step").textContent = `Action ${step} of ${doc.actions.length}`;
   if (!current) return;
@@ -87,14 +93,9 @@ function togglePlay() {
   $("play").textContent = "Pause";
 }
 
-// As in ontology.review, the doubt about a document is its expected number of errors.
-const doubts = new Map(DATA.documents.map((record) => {
-  const objects = record.objects ?? [];
-  const items = [...objects, ...objects.flatMap((object) => Object.values(object.properties ?? {})), ...(record.links ?? [])];
-  return [record, sum(items.map(({ score }) => 1 - (score ?? 1)))];
-}));
 const orders = { file: { name: "File order", key: () => 0 } };
-if ([...doubts.values()].some(Boolean)) orders.doubt = { name: "Least certain first", key: (record) => -doubts.get(record) };
+// A document's doubt is the figure that `oonp review` ranks by. Those without one go last.
+if (DATA.scored) orders.doubt = { name: "Least certain first", key: (record) => -(record.doubt ?? -1) };
 
 $("slider").oninput = () => seek($("slider").valueAsNumber);
 $("back").onclick = () => seek(state.step - 1);
@@ -104,4 +105,4 @@ $("whole-graph").onclick = () => select(undefined);
 $("graph").onclick = (event) => event.target.matches("svg, #graph") && select(undefined);
 onKeys({ ArrowLeft: $("back").onclick, ArrowRight: $("forward").onclick, " ": togglePlay, Escape: () => select(undefined) });
 new ResizeObserver(() => state.doc && $("graph").clientWidth !== state.graphWidth && drawGraph()).observe($("graph"));
-new Chooser({ orders, remark: () => "", show }).follow();
+new Chooser({ orders, remark: absentNote, show }).follow();

@@ -1,7 +1,8 @@
-// One card an object. A link is listed once: under its event if it points at one, or else under its source.
+// Each object has a card. A link is listed once: under its event if it points at one, or else under its source.
 
 const homeOf = (link) => (link.target.isEvent && !link.source.isEvent ? link.target : link.source);
 const parsedTag = ({ parsed }) => parsed && [" ", h("span.parsed", { title: "The parsed value" }, parsed)];
+const absentTag = ({ isAbsent }) => isAbsent && [" ", h("span.absent-value", {}, "not in the text")];
 const identityTag = ({ kb_id, kb_score }) =>
   kb_id && [" ", h("span.identity", { title: "Its id in the knowledge base" }, kb_id, kb_score !== undefined && [" ", scoreTag(kb_score)])];
 
@@ -17,11 +18,11 @@ class RecordsPanel {
     const linksAt = groupBy(doc.links, homeOf);
     const period = (link) => isChanging(link) && this.periods.set(link, h("span.timing")).get(link);
     const propertyRow = (property) => {
-      const value = h("span.name", {}, property.value, parsedTag(property));
+      const value = h("span.name", {}, property.value, parsedTag(property), absentTag(property));
       return row("button.row.property", property, h("span.key", {}, property.name), value);
     };
     const linkRow = (link) => {
-      const name = homeOf(link) === link.source ? `→ ${link.target.name}` : link.source.name;
+      const name = homeOf(link) === link.source ? ["→ ", link.target.name, absentTag(link.target)] : [link.source.name, absentTag(link.source)];
       return row("button.row.link", link, h("span.key", { color: link.color }, link.type), h("span.name", {}, name, period(link)));
     };
     const card = (object) => {

@@ -21,7 +21,7 @@ function show(record, found) {
   sides.forEach((side, i) => {
     const [other, choose] = [sides[1 - i].doc, (item) => select(side, item)];
     const known = new Set(other.mentions.map(keyOf));
-    side.differs = (mention) => (i === 0 || Boolean(record.mentions)) && !known.has(keyOf(mention));
+    side.differs = (mention) => (i === 0 || Boolean(record.mentions)) && !mention.isSearchHit && !known.has(keyOf(mention));
     side.text = new TextPanel($(`${side.name}-text`), side.doc, choose, found, other);
     side.records = new RecordsPanel($(`${side.name}-records`), side.doc, choose, (item) => side.wrong.has(item) && verdictTag(i === 0));
   });
@@ -60,7 +60,7 @@ function select(from, item) {
     const selected = side === from || !item ? item : counterpart(item, from, side);
     // With no counterpart, the same characters light up, to show what the other record made of them.
     const own = (span) => (span.kind === "event" && span.object && nearest(span.object, from, side)?.spans) || span;
-    const evidence = selected ? evidenceOf(selected) : item ? evidenceOf(item).flatMap(own) : [];
+    const evidence = selected ? evidenceOf(side.doc, selected) : item ? evidenceOf(from.doc, item).flatMap(own) : [];
     side.text.update({ step: 0, selected, evidence, differs: side.differs });
     side.records.update({ step: 0, selected });
     side.text.revealEvidence();
@@ -78,7 +78,7 @@ function selectError(side, item) {
   if (state.selected) bringIntoView($(`${side.name}-panel`), { above: $("errors-panel") });
 }
 
-const stages = new Stages($("stages"), () => chooser.refresh());
+const stages = new Stages($("stages"), () => chooser.refresh(chooser.current ?? chooser.lastShown));
 const chooser = new Chooser({
   orders: {
     errors: { name: "Most errors first", key: (record) => -stages.errorsOf(record).length },

@@ -5,7 +5,7 @@ const isChanging = (link) => link.since !== undefined || link.until !== undefine
 /** A deleted link stays on show, dashed, until the action that deletes it has been seen. */
 const isLeaving = (link, step) => link.to <= step && step <= link.deleted;
 
-/** Gives each item its first step `from`, and a link that ends its `to`. What no action names comes with its text. */
+/** Gives each item its first step `from`, and a link that ends its `to`. An item that no action names appears with its text. */
 function schedule({ actions, mentions, events, objects, links }) {
   actions.forEach(({ mention, object, property }, i) => {
     for (const item of [mention, object]) if (item) item.from ??= i + 1;
@@ -21,7 +21,7 @@ function schedule({ actions, mentions, events, objects, links }) {
   scheduleLinks(actions, links, stepAt);
 }
 
-/** The changes at one offset take effect together. One by one, a move would show its subject in two places. */
+/** The changes at one offset take effect together. Shown one by one, a move would put its subject in two places. */
 function scheduleLinks(actions, links, stepAt) {
   const changes = groupBy(actions.filter(({ link }) => link && isChanging(link)), (action) => action.offset);
   const firstSteps = new Map();

@@ -4,7 +4,7 @@ class TextPanel {
   /** `found` holds the search's matches, and `other` is a document whose spans may be highlighted here too. */
   constructor(panel, doc, select, found, other = doc) {
     Object.assign(this, { panel, doc });
-    const spans = [doc, other].flatMap(({ mentions, events }) => [...mentions.flatMap(piecesOf), ...events]).concat(found);
+    const spans = [doc, other].flatMap(({ mentions, events }) => [...mentions.flatMap(piecesOf), ...events]).concat(found, doc.pages);
     const offsets = [0, doc.length, ...spans.flatMap(({ start, end }) => [start, end])];
     const cuts = [...new Set(offsets)].filter((cut) => cut <= doc.length).sort((a, b) => a - b);
     const positions = new Map(cuts.map((cut, i) => [cut, i]));
@@ -17,17 +17,24 @@ class TextPanel {
     for (const segment of found.flatMap(under)) segment.isFound = true;
 
     this.badges = new Map(doc.events.map((event) => [event, this.badge(event, select)]));
+    const pages = new Map(doc.pages.map((page) => [page.start, this.pageMark(page)]));
     const content = this.segments.map((segment) => {
       segment.element = h(segment.isFound ? "span.found" : "span", {}, doc.slice(segment));
       if (segment.mentions.length) this.makeClickable(segment, select);
       const opening = segment.events.filter((event) => event.start === segment.start);
-      return [opening.map((event) => this.badges.get(event)), segment.element];
+      return [pages.get(segment.start), opening.map((event) => this.badges.get(event)), segment.element];
     });
     fill(panel, [h("div.text", { dir: "auto" }, content)]);
   }
 
+  pageMark({ number }) {
+    const mark = h("span.page-mark");
+    mark.dataset.name = `Page ${number}`; // not copied with the text
+    return mark;
+  }
+
   badge(event, select) {
-    const title = `${event.object?.type ?? event.label ?? "Event"} ${event.number}`;
+    const title = event.number === undefined ? "Passage" : `${event.object?.type ?? event.label ?? "Event"} ${event.number}`;
     const badge = h("span.badge", { title, onclick: () => event.object && select(event.object) });
     badge.dataset.name = event.object?.hasTrigger ? event.number : title; // not copied with the text
     return badge;
@@ -35,7 +42,12 @@ class TextPanel {
 
   /** Where spans overlap, each further click goes on to the next. */
   makeClickable({ element, mentions }, select) {
-    const meaning = (mention) => (mention.object ? [mention.object] : mention.properties.length ? mention.properties : [mention]);
+    const meaning = (mention) => {
+      const { object, properties } = mention;
+      // In a weak record, several objects may have the value that stands here.
+      if (object) return [object, ...properties.filter((property) => property.isSearched && property.object !== object)];
+      return properties.length ? properties : [mention];
+    };
     element.title = mentions.map(({ label, name, start, end }) => `${label} “${name}” ${start}–${end}`).join("\n");
     element.onclick = () => {
       const items = [...new Set(mentions.flatMap((mention) => (exists(mention, this.step) ? meaning(mention) : [mention])))];
