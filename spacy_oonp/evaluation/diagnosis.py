@@ -30,7 +30,7 @@ def diagnose(gold: Record, predicted: Record, *, overlap: bool = False, outline:
     """Every error of one prediction, earliest stage first. By default the outline is inferred from these records."""
     comparison = Comparison(gold, predicted, overlap=overlap)
     outline = outline or Outline([gold, predicted])
-    if gold.is_weak and not predicted.is_weak:
+    if gold.is_weak and not _has_only_values(predicted):
         causes = WeakCauses(gold, comparison, outline, overlap=overlap)
         blame_missing, blame_extra = causes.blame_missing, causes.blame_extra
     else:
@@ -96,6 +96,11 @@ def _follow_moved_links(errors: list[Error], comparison: Comparison, event_class
     ]
 
 
+def _has_only_values(record: Record) -> bool:
+    """A prediction without any spans, such as a language model's, shows nothing of how it was made."""
+    return record.is_weak and all(obj.is_weak for obj in record.objects or ())
+
+
 def _inside(spans: Iterable[Offsets], event: Node) -> set[Offsets]:
     return {span for span in spans if span[0] in event.characters}
 
@@ -107,7 +112,7 @@ class _Side:
 
     def __init__(self, record: Record, graph: Graph, partners: Mapping[Hashable, Hashable], *, is_gold: bool) -> None:
         self.graph, self.partners, self.is_gold = graph, partners, is_gold
-        self.is_weak = record.is_weak
+        self.has_only_values = _has_only_values(record)
         self.owners = {span: id for id, node in graph.nodes.items() for span in node.mentions}
         self.sources: dict[tuple[Hashable, str], Offsets] = {}
         for obj in record.objects or ():
@@ -120,7 +125,7 @@ class _Side:
     def blame(self, fact: Fact) -> str | None:
         """The earlier stage that made this fact wrong, or None if the property or link decision itself did."""
         unpaired = [id for id in fact.objects if id not in self.partners]
-        if self.is_weak or self.other.is_weak:  # a prediction without spans shows nothing of how it was made
+        if self.has_only_values or self.other.has_only_values:
             return "unmatched" if unpaired else None
         if unpaired:
             return earliest(map(self._blame_object, unpaired))
@@ -135,6 +140,8 @@ class _Side:
 
     def _blame_object(self, id: Hashable) -> str | None:
         node = self.graph.nodes[id]
+        if node.is_weak:
+            return "unmatched"
         if node.mentions:
             return self._blame_spans(node.mentions, id)
         others = self.other.graph.nodes.values()

@@ -59,6 +59,8 @@ class WeakCauses:
         if node.characters:
             return "event_boundary"
         if node.facts:
+            if not any(other.type == node.type and n not in self.gold_ids for n, other in self.predicted.nodes.items()):
+                return "event_boundary"  # the prediction has no event to spare that could have held these values
             return furthest(self._missing_value(id, f"{node.type}.{name}") or "property" for name, _ in node.facts)
         if not (participants := self.gold_neighbours[id] & self.names.keys()):
             return "unmatched"
@@ -79,6 +81,8 @@ class WeakCauses:
     def _extra_object(self, id: Hashable) -> str | None:
         """An object that stands where a missing one does has that one's cause."""
         node = self.predicted.nodes[id]
+        if node.is_weak:
+            return "unmatched"
         if not node.mentions:
             return self._extra_event(id)
         meant = self._resembled(id)

@@ -23,7 +23,8 @@ class Outline:
         self._is_event: dict[str, bool] = {}
         self._is_copied: dict[tuple[str, str], bool] = {}
         self._filled: dict[str, set[str]] = defaultdict(set)  # by class, the properties that have a value somewhere
-        sources, targets = set(), set()
+        sources: set[str] = set()
+        targets: set[str] = set()
         for record in records:
             classes = {obj.id: obj.type for obj in record.objects or ()}
             sources.update(classes[link.source] for link in record.links or ())

@@ -7,6 +7,7 @@ const WAYPOINT_HEIGHT = 8;
 const MARGIN = 14;
 const MANY_LINKS = 40;
 const MANY_ARCS = 3;
+const LEAST_BOX_WIDTH = 72;
 const NARROW_BOX_WIDTH = 86;
 const LABEL_CLEARANCE = 16; // what a gutter needs beyond the width of a label, for the arrows
 
@@ -88,7 +89,7 @@ function placeColumns(columns, routes, width, widths, leastGutter) {
   const left = MARGIN + (columns.length > 1 && hasArcs(0) ? ARC_ROOM : 0);
   const arcRoom = (c) => ((c > 0 || columns.length === 1) && hasArcs(c) ? ARC_ROOM : 0); // to the column's right
   const room = width - left - MARGIN - sum(columns.map((_, c) => arcRoom(c)));
-  const wishes = columns.map((column) => Math.max(72, ...column.flatMap(({ object }) => Object.values(widths.get(object) ?? {}))));
+  const wishes = columns.map((column) => Math.max(LEAST_BOX_WIDTH, ...column.flatMap(({ object }) => Object.values(widths.get(object) ?? {}))));
   const gutters = columns.slice(1).map((_, c) => Math.sqrt(8 + routes.filter(({ path }) => passes(path, c, c + 1)).length));
   const words = columns.map((column) => Math.max(...column.map(({ object }) => widths.get(object)?.word ?? 0)));
   let widest = 190;
@@ -114,7 +115,8 @@ function placeColumns(columns, routes, width, widths, leastGutter) {
 function layOut(doc, roomyWidth, roomyHeight, widths, labelWidth) {
   // A crowded graph shows no labels. Any other takes two columns if three would leave no room for its labels.
   const leastGutter = isCrowded(doc) ? 56 : Math.max(24, labelWidth + LABEL_CLEARANCE);
-  const fitsThree = isCrowded(doc) || roomyWidth >= 3 * NARROW_BOX_WIDTH + 2 * (leastGutter + MARGIN);
+  const outerBox = Math.max(NARROW_BOX_WIDTH, ...[...widths.values()].map(({ word }) => word));
+  const fitsThree = isCrowded(doc) || roomyWidth >= LEAST_BOX_WIDTH + 2 * (outerBox + leastGutter + MARGIN);
   const columnOf = assignColumns(doc, fitsThree ? 3 : 2);
   const columns = Array.from(new Set(columnOf.values()), () => []);
   const addSlot = (column, height, object) => {
