@@ -31,7 +31,7 @@ def test_the_order_of_scores_is_kept(right):
 
 def test_each_kind_has_its_own_curve_and_a_fact_without_a_score_gets_none():
     record = {"objects": [{"score": 0.5, "properties": {"a": {"score": 0.5}, "b": {}}}], "links": [{"score": 0.5}]}
-    rescore(record, {"object": [1, 1], "property": [1, 0], "link": [1, -1]})
+    rescore(record, {"object": [1, 1], "event": [1, 0], "property": [1, 0], "link": [1, -1]})
     assert record == {
         "objects": [{"score": 0.731, "properties": {"a": {"score": 0.5}, "b": {}}}],
         "links": [{"score": 0.269}],
