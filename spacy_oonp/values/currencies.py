@@ -20,7 +20,7 @@ _OTHER_SPELLINGS = {
     **{"u.s. dollar": "USD", "u.s. dollars": "USD", "united states dollars": "USD", "P": "PHP", "Php": "PHP"},
     **{"ksh": "KES", "kshs": "KES", "sh": "shilling", "shs": "shilling", "rs": "rupees", "bucks": "dollar"},
     **{"sterling": "GBP", "quid": "GBP", "rmb": "CNY", "renminbi": "CNY", "rouble": "ruble", "roubles": "ruble"},
-    **{"lire": "lira", "TL": "TRY", "reais": "BRL", "deutsche marks": "DEM", "円": "JPY"},
+    **{"lire": "lira", "TL": "TRY", "reais": "BRL", "cdn": "CAD", "deutsche marks": "DEM", "円": "JPY"},
     **{"美金": "USD", "港币": "HKD", "日币": "JPY", "台币": "TWD", "圆": "元", "块": "元", "块钱": "元"},
 }
 # Other codes are also read in lower case, but these are English words.
@@ -45,7 +45,7 @@ YUAN, _CALLED_YUAN = {"元", "圆", "块", "块钱", "角", "毛", "分"}, {"CNY
 # These marks fit other currencies too, but one is meant unless the text or the schema names another.
 _USUAL = {
     **dict.fromkeys(["£", "pound", "pounds", "p", "pence", "penny"], "GBP"),
-    **dict.fromkeys(["rs", "rupee", "rupees"], "INR"),
+    **dict.fromkeys(["rs", "rupee", "rupees", "paisa", "paise"], "INR"),
     **dict.fromkeys(YUAN, "CNY"),
     **{"R": "ZAR", "N": "NGN", "c$": "CAD"},
 }
@@ -53,6 +53,7 @@ _USUAL = {
 _COINS = {
     **dict.fromkeys(["cent", "cents", "¢"], ("0.01", ["$", "€"])),
     **dict.fromkeys(["p", "pence", "penny"], ("0.01", ["£"])),
+    **dict.fromkeys(["paisa", "paise"], ("0.01", ["rupees"])),
     **dict.fromkeys(["角", "毛"], ("0.1", ["元"])),
     "分": ("0.01", ["元"]),
 }

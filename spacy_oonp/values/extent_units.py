@@ -4,6 +4,7 @@ import regex
 
 from ..text.scripts import HAN, SPACED_LETTER
 from .currencies import YUAN, Mark, candidates, mark_from, mark_until
+from .fillers import NOUN
 from .numbers import AFTER_NUMBER, CHINESE_COUNT, CHINESE_NUMERAL, NUMBER_WORD
 from .units import are_parts_of_one_measure, symbol_of
 
@@ -12,14 +13,14 @@ _ENDS_A_NUMBER = regex.compile(AFTER_NUMBER, regex.I)
 
 _UP_TO_MARK = regex.compile(r"[余多]? ?(?P<bracket>\()?(?:in )?", regex.I)
 _COINS_AFTER = regex.compile(
-    rf"(?:,? and)? (?:[0-9]+ ?|(?:{NUMBER_WORD}[ -])+)(?:cents?|pence|p)\b|零?{CHINESE_COUNT}[角毛分]"
+    rf"(?:,? and)? (?:[0-9]+ ?|(?:{NUMBER_WORD}[ -])+)(?:cents?|pence|pais[ae]|p)\b|零?{CHINESE_COUNT}[角毛分]"
     rf"|(?<=[块毛]){CHINESE_COUNT}",
     regex.I,
 )
 _SUM_BEFORE_COINS = regex.compile(
-    rf"(?<=({_A_NUMBER} ?(?:(?:dollars?|pounds?|euros?),?(?: and)? |[元块角毛]零?)|\p{{Sc}}[0-9,]+(?: and)? ))", regex.I
+    rf"(?<=({_A_NUMBER} ?(?:(?:dollars?|pounds?|euros?|rupees?),?(?: and)? |[元块角毛]零?)|\p{{Sc}}[0-9,]+(?: and)? ))",
+    regex.I,
 )
-_NOUN = regex.compile(r" (?!(?:from|to|in|at|on|for|and|or|but|was|were|is|are|each|per|currency|funds)\b)[a-z]")
 
 _MORE_OF_UNIT = regex.compile(
     rf"(?: ?/ ?| per |每)(?:[0-9]+ ?)?(?:{SPACED_LETTER}+|[{HAN}]{{1,2}})|\^-?[0-9]+|(?<=\p{{L}})-[0-9]\b"
@@ -63,7 +64,7 @@ def _may_follow(line: str, start: int, end: int, mark: Mark) -> bool:
         return False  # it is the sign of the next amount, as in "$300 $400"
     if mark.key in YUAN or mark.share < 1:  # 分 and 毛 also begin ordinary words
         return bool(_ENDS_A_NUMBER.match(line, end))
-    if _NOUN.match(line, mark.end) and not mark_from(line, mark.end + 1):
+    if NOUN.match(line, mark.end) and not mark_from(line, mark.end + 1):
         # The word may describe that noun, as in "a $500 Canadian canoe" and "$500 real estate".
         own = mark_from(line, start)
         is_singular_name = mark.key.islower() and not mark.key.endswith("s") and not mark.is_abbreviation

@@ -16,6 +16,11 @@ AFTER_AMOUNT = re.compile(
     r"|左右|现金|[余多整正]|/-|[.,:;。]+(?= |$)| ",
     re.IGNORECASE,
 )
+# This matches at the space before a word in lower case, unless that word is surely no noun.
+NOUN = re.compile(
+    r" (?!(?:from|to|in|at|on|of|off|for|by|with|as|and|or|but|was|were|is|are|ha[sd]|that|which|when|then|each|per"
+    r"|after|before|cash|worth|currency|funds|[a-z]{3,}ed)\b)[a-z]"
+)
 
 
 def is_filler(before: str, after: str = "") -> bool:

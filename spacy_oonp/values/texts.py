@@ -23,6 +23,11 @@ _REACH = 80  # how many characters are read on either side of a value
 _BOUNDARY = re.compile(r"\n\s*\n|\t|\n(?= *(?:[A-Z][.)]|[-•*]|[0-9]{1,2}[.)]) )")
 _MONTH_OR_DAY = re.compile(f"{MONTH}|{CHINESE_COUNT}[月日号]", re.IGNORECASE)
 _YEAR = re.compile("(?<![0-9])(?:1[89]|20)[0-9]{2}(?![0-9])")
+_ANOTHER_YEAR = re.compile(
+    r"\b(?:last|next|that|previous|following) year\b|\byears? (?:ago|earlier|later|before|after)\b"
+    r"|[去前明后次翌]年|年[前后]",
+    re.IGNORECASE,
+)
 
 
 @lru_cache(maxsize=4096)
@@ -69,7 +74,7 @@ def _date_in_line(line: str, whole_text: str, own_text: str, found: str, options
     lacks_year = (
         _MONTH_OR_DAY.search(whole_text) and not parse_value(whole_text, "date", **options | {"today": None}).date
     )
-    if lacks_year and any(year != found[:4] for year in _YEAR.findall(line)):
+    if lacks_year and (_ANOTHER_YEAR.search(line) or any(year != found[:4] for year in _YEAR.findall(line))):
         return Parsed()
     # A span on the year of a full date is right as it is, and may be all that the property asks for.
     own = parse_value(own_text, "date", **options).date

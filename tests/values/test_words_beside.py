@@ -24,18 +24,23 @@ MONEY = {
     "[500元]分别": (500, "CNY"),
     "a [£500] gold ring": (500, "GBP"),
     "[£200] (€230)": (200, "GBP"),
+    "[$300] Cdn": (300, "CAD"),
+    "[Rs 5] and 50 paise": (5.5, "INR"),
 }
 UNCHANGED_300_DOLLARS = [
     *["he won [$300]", "gave us [$300]", "Item 1 - [$300]", "a bike ([$300]) and", "[$300] to two men", "[$300]¹"],
     *["[$300]①", "[$300]\nB. Theft", "at [$300]. Each party", "a [$300] Canadian canoe", "[$300] and $500"],
     *["they add up to [$300]", "[$300], half paid", "about [$300] in all", "Handed over\n\n[$300]", "[$300]\t200"],
+    *["[300] from Ann", "[300] was taken", "价值[300]的手机", "a [$300] T-shirt", "a [$300] bill"],
 ]
 EMPTY = {
     "money": [
         *["worth over [$300] from", "worth less than [$300] from", "worth [$300] each from", "worth [€1] 200 from"],
         *["[$300] to $500", "$300 to [$500]", "between $300 and [$500]", "[$2] to 3 million", "[$300]-500"],
         *["[$5] (million)", "$([50])", "[$500] (per month)", "[£5] a pound", "[£4.99]p", "[250] GBp", "[5] BTC"],
-        *["[$19]⁹⁹", "[$3]\ufffd0"],
+        *["[$19]⁹⁹", "[$3]\ufffd0", "[$5] mill", "[€5] Millionen", "[5] Mrd. €", "[Rs 5] L", "[十]来万元"],
+        *["[$5] (in millions)", "[$5] ('000)", "[5] bitcoin", "[fifty] kopecks", "[500]盾", "2 @ [$50]", "[$50] ea."],
+        *["limited to [$50]", "[$50] at a minimum", "[$50] by the hour", "[500元]开外"],
         *["half [a million dollars]", "a few [hundred dollars]", "10% of [$300]", "3 x [$5]", "two [$50] notes"],
         *["no less than a total of [$300]", "[$300] in cash or more", "[$300] monthly", "each was worth [$300]"],
         *[
@@ -58,10 +63,21 @@ EMPTY = {
         "[1]½",
         "[one] point five",
         "[5] years or more",
+        "[five] and three quarters",
     ],
-    "quantity": ["[5 feet] 3 inches", "5 feet, [3 inches]", "[1 hour] and a half", "5-[10 ml]", "[5 kW] h", "[3斤]半"],
+    "quantity": [
+        *["[5 feet] 3 inches", "5 feet, [3 inches]", "[1 hour] and a half", "5-[10 ml]", "[5 kW] h", "[3斤]半"],
+        *["[5 ft] 3", "[1米]75", "[3斤]二两"],
+    ],
     "date": [
         *["before [3 May 2019]", "two days after [3 May 2019]", "[3 May 2019] to 5 June", "3-[5 May 2019]"],
+        *[
+            "Last year, on [3 March]",
+            "[3 March] two years ago",
+            "去年春天，[3月3日]",
+            "next [March]",
+            "[tomorrow] week",
+        ],
         *[
             "[2008]–10",
             "[1990]s",
@@ -80,6 +96,7 @@ QUANTITIES = {
 DATES = {
     **dict.fromkeys(["[3 March] 2015", "[March 3], 2015", "2015年[3月3日]", "[3 March] '15."], "2015-03-03"),
     **dict.fromkeys(["since [3 May 2019]", "sentenced on [3 May 2019] to 5 years", "[2019年5月3日]前往"], "2019-05-03"),
+    "on [3 May 2019], two years after the theft": "2019-05-03",
     **{"3 March [2015]": "2015", "the day before [yesterday]": "2020-03-13", "on [3 March] 19 men": "2020-03-03"},
 }
 
