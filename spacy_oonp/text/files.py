@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 import warnings
 from pathlib import Path
 from typing import BinaryIO, TextIO
@@ -14,10 +15,9 @@ UNREADABLE = (
 )
 
 _SAMPLE_BYTES = 2**16
-# These share most of their letters with Windows-1252, and would turn the £ of an English text into Ł.
-_ONLY_WHEN_NAMED = ("cp1250", "cp1257", "cp1258")
-# A UTF-8 file with a few damaged bytes scores less than this in every other encoding.
-_MIN_CONFIDENCE = 0.01
+# Windows-1252 is by far the most common code page, so its score is multiplied by this. Otherwise a near tie with the
+# Central European one would turn the £ of an English text into Ł.
+_WESTERN_WEIGHT = 1.6
 _BAD_BYTES = "\udcff"  # no decoder gives this character for valid input
 
 codecs.register_error("oonp.mark", lambda error: (_BAD_BYTES, error.end))  # type: ignore[attr-defined]
@@ -72,16 +72,28 @@ def check_encoding(name: str) -> str:
 
 def _detect(file: BinaryIO) -> str:
     """The encoding that chardet finds. UTF-8 is the default, for a file in which it sees no sign of another."""
+    if _is_mostly_utf8(sample := _sample(file)):
+        return "utf-8"
     import chardet  # here, because it is slow to import
 
-    era = chardet.EncodingEra.MODERN_WEB
-    found = chardet.detect(_sample(file), encoding_era=era, exclude_encodings=_ONLY_WHEN_NAMED)
-    if found["encoding"] in (None, "ascii") or found["confidence"] < _MIN_CONFIDENCE:
+    guesses = chardet.detect_all(sample, ignore_threshold=True, encoding_era=chardet.EncodingEra.MODERN_WEB)
+    found = max(guesses, key=lambda guess: guess["confidence"] * _weight(guess["encoding"]))
+    if found["encoding"] in (None, "ascii"):
         return "utf-8"
     if not (encoding := check_encoding(str(found["encoding"]))).startswith("utf"):
         message = f"Text that is not UTF-8 is read as {encoding}. If that is wrong, save it as UTF-8 or use --encoding."
         warnings.warn(message, OonpWarning, stacklevel=1)
     return encoding
+
+
+def _is_mostly_utf8(sample: bytes) -> bool:
+    """A code page would garble every accent of a UTF-8 file for the sake of its few bad bytes."""
+    beyond_ascii = re.sub("[\0-\x7f]+", "", sample.decode(errors="replace"))
+    return beyond_ascii.count("\ufffd") < len(beyond_ascii) / 2
+
+
+def _weight(encoding: str | None) -> float:
+    return _WESTERN_WEIGHT if encoding and check_encoding(encoding) == "cp1252" else 1
 
 
 def _sample(file: BinaryIO) -> bytes:

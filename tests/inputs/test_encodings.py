@@ -16,6 +16,11 @@ CHINESE = "被告人张某盗窃手机一部，价值3000元。"
 TEXTS = [
     *((encoding, WESTERN) for encoding in ("utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-be", "utf-32")),
     ("cp1252", "Ann took £640."),
+    ("cp1252", "Niccolò è andato in città perché era già tardi."),
+    ("cp1250", "Łukasz Wałęsa ukradł rower za 500 złotych."),
+    ("cp1250", "Jiří Dvořák ukradl kolo a peněženku."),
+    ("cp1257", "Vyras pavogė dviratį ir piniginę iš parduotuvės."),
+    ("cp1254", "Ayşe Yılmaz dün akşam bisikleti çaldı."),
     ("gbk", CHINESE),
     ("big5", "被告人張某竊取手機一支，價值三萬元。"),
     ("cp932", "田中さんは自転車を盗んだ。"),
@@ -67,6 +72,13 @@ def test_a_damaged_character_spoils_only_its_own_row(tmp_path):
     *good, bad = Inputs(tmp_path / "a.csv")
     assert [item.record.text for item in good] == [CHINESE] * 20
     assert isinstance(bad, Failure) and "line 22: some bytes are not text" in bad.message
+
+
+def test_a_row_in_a_code_page_does_not_garble_a_utf8_file(tmp_path):
+    (tmp_path / "a.csv").write_bytes(f"text\n{WESTERN}\n".encode() + "Müller paid £5.\n".encode("cp1252"))
+    good, bad = Inputs(tmp_path / "a.csv")
+    assert good.record.text == WESTERN
+    assert isinstance(bad, Failure) and "line 3: some bytes are not text in utf-8" in bad.message
 
 
 def test_a_verbatim_text_keeps_its_mark_and_line_ends(tmp_path):
