@@ -7,6 +7,7 @@ from typing import Any
 from ..errors import RecordError
 from ..identity import KnownThing
 from .tables import Row, read_table
+from .tables.placeholders import is_error_or_dash, may_be_placeholder
 
 _ALIASES, _TYPES = ("aliases", "alias"), ("type", "class")
 _BETWEEN_ALIASES = re.compile("[;|\n；、]")  # a comma is part of a name, as in "Aldous, Dominic"
@@ -15,7 +16,16 @@ _BETWEEN_ALIASES = re.compile("[;|\n；、]")  # a comma is part of a name, as i
 def read_known(path: str | Path, *, encoding: str | None = None) -> list[KnownThing]:
     """Read a CSV, TSV, xlsx or Parquet file. Rows that share an id give one thing several names."""
     rows = read_table(Path(path), required=["id", "name"], optional=[*_ALIASES, *_TYPES], encoding=encoding)
-    if not (things := list(map(_thing, rows))):
+    things: list[KnownThing] = []
+    doubtful_ids: set[str] = set()
+    for row in rows:
+        things.append(thing := _thing(row))
+        # One "NA" may be Namibia's code. Several stand for missing ids, and would join their rows into one thing.
+        if is_error_or_dash(thing.id) or thing.id in doubtful_ids:
+            raise RecordError(f"{row.where}: {thing.id!r} is a placeholder, not an id. Fill it in, or remove the row.")
+        if may_be_placeholder(thing.id):
+            doubtful_ids.add(thing.id)
+    if not things:
         raise RecordError(f"{path}: the table has no rows under its header. Check the path.")
     return things
 

@@ -38,6 +38,8 @@ def test_typed_cells_read_as_text(tmp_path):
         ("id,person\n1,Ann", "no column 'name'"),
         ("id,name\n", "no rows"),
         ("id,name\n1,Ann\n,Bo", "line 3: the column 'id' is empty"),
+        ("id,name\n1,Ann\n#N/A,Bo", "line 3: '#N/A' is a placeholder"),
+        ("id,name\nNA,Ann\n1,Bo\nNA,Cy", "line 4: 'NA' is a placeholder"),
         ("id,name\n1,Lee, Ann", "line 2: the row has more cells"),
     ],
 )

@@ -4,17 +4,11 @@ import re
 from functools import cached_property
 from typing import Any
 
+from ...inputs.tables.placeholders import may_be_placeholder
 from ...ontology.schema import Schema
 from ...text.keys import name_key
 from ...text.search import TextSearch
 
-# What people and programs write in a cell that has no value: dashes and question marks, and a spreadsheet's errors.
-_SIGNS = re.compile(r"[$€£¥]?[-‐-―−_?./\\*… ]+|#(n/a|[a-z/0]+[!?])|\\n")
-_WORDS = re.compile(
-    r"n[./ ]{0,2}[adk]|nan|nat|null|nil|none|tb[acd]|unk|unknown|unspecified|undefined|missing|blank|empty|no data"
-    r"|not (applicable|available|given|known|mentioned|provided|reported|specified|stated)"
-    r"|[无無空]|暂无|暫無|没有|沒有|未知|不明|不[详詳]|未提及|不[适適]用"
-)
 _LIST_MARKS = re.compile("[;|\n；、]")  # not the comma of "Aldous, Dominic" or "1,200"
 
 
@@ -23,10 +17,6 @@ def as_text(value: Any) -> str:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return "" if value is None else " ".join(str(value).split())
-
-
-def is_error_or_dash(value: str) -> bool:
-    return _SIGNS.fullmatch(name_key(value[:100])) is not None
 
 
 class CellReader:
@@ -48,8 +38,7 @@ class CellReader:
 
     def is_placeholder(self, value: str, column: str | None) -> bool:
         """`column` is None for the column of types."""
-        is_word = _WORDS.fullmatch(name_key(value).strip("()[]<>.。-"))
-        if not (is_word or is_error_or_dash(value)) or self._is_declared(value, column):
+        if not may_be_placeholder(value) or self._is_declared(value, column):
             return False
         # "Nan" and "NA" can be names, and then the text writes them in the same way.
         is_name = value.isalpha() and value[0].isupper()

@@ -10,11 +10,12 @@ from pathlib import Path, PurePosixPath
 from ...errors import RecordError
 from ...inputs.detection import SUFFIXES
 from ...inputs.tables import Row, read_table
+from ...inputs.tables.placeholders import is_error_or_dash
 from ...ontology.records import Record
 from ...ontology.schema import Schema
 from ...text.keys import name_key
 from ..annotations.report import Report
-from .cells import CellReader, as_text, is_error_or_dash
+from .cells import CellReader, as_text
 from .columns import leave_out_remarks
 from .rows import EventRow, Filler, TableDocument
 
