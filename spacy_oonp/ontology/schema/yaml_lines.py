@@ -1,13 +1,12 @@
 """Read a schema's YAML, keeping the line of every key, and write it so that it reads back the same."""
 
 import re
-import warnings
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from ...errors import OonpWarning, SchemaError
+from ...errors import SchemaError
 from ...text.files import is_readable, open_text
 from ...validation import Key
 
@@ -136,11 +135,7 @@ class _Builder:
                 continue
             listed = ", ".join(filter(None, map(str.strip, _SEPARATOR.split(item.value[:200]))))
             found = f"{self._where(item)}: {name}: YAML reads {item.value[:200]!r} as one name"
-            message = f"{found}. Write [{listed}] with plain commas for several, or put quotes around one."
-            if len(items) == 1:
-                raise SchemaError(message)
-            # The other items were separated properly, so the mark may well belong to this name.
-            warnings.warn(message, OonpWarning, stacklevel=1)
+            raise SchemaError(f"{found}. Write [{listed}] with plain commas for several, or put quotes around one.")
 
     def _where(self, node: yaml.Node) -> str:
         return f"{self._path}, line {node.start_mark.line + 1}"

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from spacy_oonp.errors import OonpWarning, SchemaError
+from spacy_oonp.errors import SchemaError
 from spacy_oonp.ontology.schema.yaml_lines import dump, load_with_lines
 
 MULTIPLYING = b"a0: &a0 [x]\n" + b"".join(
@@ -47,6 +47,7 @@ def test_merge_keys_follow_yaml(tmp_path):
             ", line 1: mentions: YAML reads '物品，财物' as one name. Write [物品, 财物]",
         ),
         ("values: 新、旧".encode(), ", line 1: values: YAML reads '新、旧' as one name"),
+        ("values: [新, 旧，坏]".encode(), ", line 1: values: YAML reads '旧，坏' as one name"),
         (b"a: &a [*a]", ": over 20 levels"),
         (b"- " * 2000, ": over 20 levels"),
         (MULTIPLYING, ": over 20 levels or 200,000 entries"),
@@ -70,5 +71,4 @@ def test_a_name_may_hold_a_separator(tmp_path):
     data = {"values": ["新，旧"], "from": ["a; b", "c, d"], "description": "big, red"}
     assert load(tmp_path, dump(data).encode())[0] == data
     assert load(tmp_path, b"a: {b: , c: 1}\nobjects: {A|B: {mentions: [A|B]}}")[0]["a"] == {"b": None, "c": "1"}
-    with pytest.warns(OonpWarning, match="as one name"):
-        assert load(tmp_path, "values: [盗窃、抢劫, 诈骗]".encode())[0] == {"values": ["盗窃、抢劫", "诈骗"]}
+    assert load(tmp_path, "values: ['盗窃、抢劫', 诈骗]".encode())[0] == {"values": ["盗窃、抢劫", "诈骗"]}
