@@ -13,7 +13,7 @@ import pytest
 from tests.components.samples import oonp
 from tests.corpora import ROOT
 
-NEEDS = {"export.md": "networkx", "inputs.md": "pypdf", "values.md": "babel"}
+NEEDS = {"export.md": "networkx", "inputs.md": "pypdfium2", "values.md": "babel"}
 
 
 def code_blocks(page):
@@ -37,11 +37,11 @@ def run_command(command, *options):
     assert result.exit_code == 0, f"oonp {command}\n{result.output}"
 
 
-def run_examples(page, on_command):
+def run_examples(page, on_command, *, changed=None):
     """Run the Python blocks in the current folder, and pass each `oonp` command to `on_command`.
 
     A YAML block is saved as schema.yml, and a JSON block as records.jsonl, for the examples after it. Lines that begin
-    with `# >` are what a block must print.
+    with `# >` are what a block must print, unless `changed` gives another line in their place.
     """
     pytest.importorskip(NEEDS.get(page.name, "spacy"))
     blocks, names = code_blocks(page), {}
@@ -54,7 +54,7 @@ def run_examples(page, on_command):
         elif language == "python":
             with redirect_stdout(StringIO()) as printed:
                 exec(code, names)
-            shown = re.findall(r"^# > (.*)", code, re.M)
+            shown = [(changed or {}).get(line, line) for line in re.findall(r"^# > (.*)", code, re.M)]
             assert printed.getvalue().splitlines() == shown or not shown
         for command in commands(code):
             on_command(command)

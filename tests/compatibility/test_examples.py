@@ -24,6 +24,13 @@ PAGES = sorted(HERE.glob("v*/examples/*.md"))
 ON_SPARK = [page for page in PAGES if page.name == "scale.md"]  # its example runs with the tests of Spark
 # These commands need a server, a download, a spreadsheet or worker processes. Only their arguments are checked.
 NOT_RUN = re.compile(r"--url |--to postgres|--encoder |--base |\.xlsx |--workers ")
+# What a page showed, and what it prints today, where the behaviour has changed on purpose. The changelog has each.
+CHANGED = {
+    "v2/examples/identity.md": {  # A name that is only like a known one is no longer matched.
+        "Aldous, Dominic P-17 0.9": "Aldous, Dominic None None",
+        "Dominic Aldus P-17 0.833": "Dominic Aldus None None",
+    },
+}
 
 
 def for_each(pages):
@@ -71,7 +78,7 @@ def run_briefly(command):
 @pytest.mark.filterwarnings("ignore:.*is untrained")
 @for_each([page for page in PAGES if page not in ON_SPARK])
 def test_the_examples_run_and_print_the_same(page, own_files, tmp_path, monkeypatch):
-    for extra in ("babel", "mammoth", "inscriptis", "pypdf"):
+    for extra in ("babel", "cssselect2", "pypdfium2"):
         pytest.importorskip(extra)
     monkeypatch.chdir(shutil.copytree(own_files, tmp_path / "clone"))
     stored = page.parent.parent / "passages"
@@ -80,7 +87,7 @@ def test_the_examples_run_and_print_the_same(page, own_files, tmp_path, monkeypa
         shutil.copy(stored / "records.jsonl", "parsed.jsonl")
     if page.name == "labelling.md":  # there, Label Studio exports the corrections of our own records
         shutil.copy("corrected.json", "export.json")
-    run_examples(page, run_briefly)
+    run_examples(page, run_briefly, changed=CHANGED.get(page.relative_to(HERE).as_posix(), {}))
 
 
 def test_the_commands_that_cannot_run_here_still_take_their_arguments():
