@@ -54,6 +54,8 @@ def load(folder):
 def assert_gives_the_stored_records(nlp, folder):
     records = stored_records(folder)
     found = list(parse_records(nlp, records, given=records[0]["meta"].get("given", "")))
+    if "oonp_derived" not in records[0]:  # the release did not yet note which values it had parsed
+        found = [{key: value for key, value in record.items() if key != "oonp_derived"} for record in found]
     assert without_scores(list(map(without_version, found))) == without_scores(lines_of(folder / "records.jsonl"))
     for key in ("objects", "links"):
         new, old = ([fact["score"] for record in side for fact in record[key]] for side in (found, records))
