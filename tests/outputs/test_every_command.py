@@ -21,10 +21,12 @@ from tests.reading.samples import thefts
 
 OUT = "out"
 BRIEFLY = "--lang xx --given mentions,events --training.max_steps 1 --config tiny"
+TINY_STUDENT = "--training.max_steps 1 --components.oonp.model.tok2vec.rows 512"
 # OUT stands for the output. Any other word with a suffix is an input; a failing run spoils the first.
 LINES = [
     "convert tasks.jsonl --from doccano --output OUT",
     "convert tasks.jsonl --from doccano --output also --schema-output OUT",
+    f"distill MODEL gold.jsonl --dev dev.jsonl --code code.py --output OUT {TINY_STUDENT}",
     *(f"evaluate MODEL gold.jsonl --code code.py {option} OUT" for option in ("--output", "--report", "--predictions")),
     *(f"export parsed.jsonl --to {format} --output OUT" for format in _FORMATS if format != "postgres"),
     "init OUT --data gold.jsonl --dev dev.jsonl --schema schema.yml --force",
@@ -41,7 +43,7 @@ OTHERS = {
     "table.csv": None,
     "page.html": None,
     "meta.json": None,
-    "gold.jsonl": r"parse |label |convert .*--output OUT|init ",
+    "gold.jsonl": r"parse |label |distill |convert .*--output OUT|init ",
     "schema.yml": r".*--schema-output OUT|init ",
     "own.db": r".*--to sqlite",
 }

@@ -1,11 +1,10 @@
 """Both databases give the same guarantees."""
 
-import copy
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from spacy_oonp import KnownThing, OonpError, OonpWarning, Schema, add_values, link_records, to_tables
+from spacy_oonp import KnownThing, OonpError, OonpWarning, Record, Schema, add_values, link_records, to_tables
 from spacy_oonp.ontology.records.derived import MatchedRecord
 from tests.export.samples import SCHEMA, STORY, identified, in_order, named, shuffled
 
@@ -160,10 +159,10 @@ def test_a_match_that_the_new_table_no_longer_gives_is_emptied(db):
 
 def test_what_an_earlier_step_derived_in_the_records_is_derived_again(db):
     pytest.importorskip("babel")
-    record = identified(kb_id=None) | {"objects": copy.deepcopy(STORY["objects"])}
+    record = Record.from_dict(STORY).to_dict()
     add_values(record, Schema.from_dict(SCHEMA))
-    (record,) = link_records([record], [KnownThing("P1", "Ann")])
-    db.export([dict(record)])
+    (record,) = map(dict, link_records([record], [KnownThing("P1", "Ann")]))  # as if it were saved and read again
+    db.export([record])
     query = "SELECT value_unit, Person.kb_id FROM Item, Person"
     assert db.rows(query) == [("USD", "P1")]
     for name, kb_id in [("Ann", "P2"), ("Bo", None)]:
