@@ -11,9 +11,11 @@ import time
 from urllib.request import urlopen
 
 import pytest
+from weasel.cli.run import project_run
 
 from spacy_oonp import Schema, read_records, write_records
 from spacy_oonp.llm.prompt import as_reply
+from tests.cli.training import tiny_config
 from tests.components.samples import oonp, write_schema
 from tests.llm.stand_in import completion, serve
 from tests.reading.samples import thefts
@@ -32,6 +34,7 @@ links:
 """
 NOTHING = completion({"objects": {}, "links": {}})
 KEY = "sk-a-secret"
+FINDERS = ("ner", "spancat", "triggers", "oonp_events")
 
 
 def arguments(folder, texts, url, *options):
@@ -139,19 +142,26 @@ def test_a_killed_run_resumes_without_paying_twice(tmp_path):
     assert sorted(labelled(tmp_path)) == sorted(texts)
 
 
-def test_a_project_goes_from_texts_to_documents_for_correction(tmp_path):
+def test_a_project_goes_from_texts_to_documents_for_correction(tmp_path, monkeypatch):
+    printed = []
+
+    def run_here(command, **_):
+        """A process for each of the workflow's commands would spend most of its time on imports."""
+        assert command[:4] == [sys.executable, "-m", "spacy", "oonp"]
+        result = oonp(*command[4:])
+        assert result.exit_code == 0, result.output
+        printed.append(result.stdout)
+
+    monkeypatch.setattr("weasel.cli.run.run_command", run_here)
     schema, gold = write_schema(tmp_path), {record.text: record for record in thefts(30)}
     write_records(tmp_path / "texts.jsonl", ({"id": n, "text": text} for n, text in enumerate(gold)))
     project = tmp_path / "my project"
     with serve(lambda text: completion(as_reply(gold[text], Schema.from_file(schema)))) as (url, _):
         options = "--texts", tmp_path / "texts.jsonl", "--url", url, "--model", "teacher", "--sample", 24
         assert oonp("init", project, "--schema", schema, *options).exit_code == 0
-        settings = project / "project.yml"
-        settings.write_text(settings.read_text().replace('  options: ""', '  options: "--training.max_steps 80"'))
-        command = [sys.executable, "-m", "spacy", "project", "run", "train", project]
-        done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    assert "agreement with teacher, not accuracy" in done.stdout
+        tiny_config((), FINDERS).to_disk(project / "tiny.cfg")
+        project_run(project, "train", overrides={"vars.options": "--config tiny.cfg --training.max_steps 60"})
+    assert "agreement with teacher, not accuracy" in "".join(printed)
     assert len(json.loads((project / "review" / "labelstudio" / "tasks.json").read_text())) == 20
 
 

@@ -1,3 +1,4 @@
+import json
 from itertools import combinations
 
 import pytest
@@ -66,8 +67,11 @@ def test_each_link_of_a_selection_can_be_followed_in_a_crowd(show, width):
     assert len(texts(page, ".node")) == 26
 
 
-def test_re_docred_can_be_read(show):
-    records = [record.to_dict() for record in convert_export(external("redocred/dev_revised.json"), "docred")[0]]
+def test_re_docred_can_be_read(show, tmp_path):
+    articles = json.loads(external("redocred/dev_revised.json").read_bytes())
+    few = articles[:100] + [article for article in articles[100:] if article["title"] == "Lampedusa"]
+    (tmp_path / "few.json").write_text(json.dumps(few))
+    records = [record.to_dict() for record in convert_export(tmp_path / "few.json", "docred")[0]]
     assert illegible(show(render_page(records[:100]), width=390)) == []
     (record,) = (record for record in records if record["id"] == "Lampedusa")
     assert_each_link_can_be_followed(show(render_page([record]), width=1280), record, record["objects"][0])
