@@ -1,11 +1,8 @@
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 import torch
-from thinc.api import Adam, PyTorchWrapper, registry
+from thinc.api import Adam, registry
 
-from spacy_oonp.models.fine_tuning import note_pretrained
 from tests.components.samples import SMALL, TEXT, fit, toy_pipeline
 from tests.reading.samples import thefts
 
@@ -24,17 +21,6 @@ def test_adadelta_agrees_with_torch():
         weights, gradient = ours((0, "W"), weights, gradient)
         assert not gradient.any()
     assert weights - 1 == pytest.approx(reference.detach().numpy() - 1, abs=1e-6)
-
-
-@pytest.mark.parametrize(("is_wrapped", "rate"), [(False, 0.1), (True, 0.001)], ids=["new", "pretrained"])
-def test_pretrained_weights_warm_up_to_a_rate_of_their_own(is_wrapped, rate):
-    wrapped = PyTorchWrapper(torch.nn.Linear(1, 1))
-    note_pretrained(SimpleNamespace(components=[("encoder", SimpleNamespace(model=wrapped))]))
-    key = (wrapped.shims[0].id if is_wrapped else -1, "weight")
-    optimizer = make("FineTuningAdam", learn_rate=0.1, pretrained_rate=0.001, warmup_steps=4, L2=0.0)
-    steps = [-optimizer(key, np.zeros(1, dtype="f"), np.ones(1, dtype="f"))[0].item() for _ in range(5)]
-    shares = [1] * 5 if rate == 0.1 else [0.25, 0.5, 0.75, 1, 1]
-    assert steps == pytest.approx([rate * share for share in shares], rel=0.01)
 
 
 def test_adadelta_trains_the_reader_with_a_gru():

@@ -33,10 +33,15 @@ def with_layers(model: Any, kept: slice) -> Any:
         view._modules = module._modules | {path[0]: replaced(module._modules[path[0]], path[1:])}
         return view
 
+    # On its first run, a model hooks its layers to collect their output. A view made earlier would hook them again.
+    with torch.no_grad():
+        run_layers(model, [[0]])
     name, layers = stack_of(model)
     view = replaced(model, name.split("."))
     view.config = copy(model.config)
     view.config.num_hidden_layers = len(layers[kept])
+    if kept.stop is not None:  # some models normalise their last layer's output, and this one is not the last
+        view.config.tie_last_hidden_states = False
     if kinds := getattr(model.config, "layer_types", None):
         view.config.layer_types = kinds[kept]
     return view

@@ -43,7 +43,8 @@ class TopLayers:
     def _check(self, model: Any) -> None:
         windows = self._frozen.sample_windows()[:1]
         (whole,) = run_layers(model, windows, exact=True)
-        (top,) = run_layers(self._top, windows, inputs=[whole[self._depth - 1]], exact=True)
+        (lower,) = run_layers(self._frozen.model, windows, exact=True)
+        (top,) = run_layers(self._top, windows, inputs=[lower[-1]], exact=True)
         if not torch.allclose(top, whole[self._depth :], rtol=1e-3, atol=1e-3):
             raise ValueError("its top layers give other vectors when they run alone")
 
