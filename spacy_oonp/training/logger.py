@@ -17,8 +17,6 @@ from spacy.language import Language
 from spacy.training.loggers import console_logger_v3
 from tqdm import tqdm
 
-from .finishing import finish_checkpoint
-
 LOGGER = "spacy_oonp.Logger.v1"
 TIMED_STEPS = range(5, 25)  # the first few are slower
 
@@ -49,6 +47,8 @@ def make_logger(
                     stdout.flush()
 
         def finish() -> None:
+            from .finishing import finish_checkpoint  # not above, since spaCy imports this module for every Language
+
             close_console()
             if saved and not sys.exception():  # spaCy also calls this where training has failed or was interrupted
                 finish_checkpoint(saved[0].with_name("model-best"), nlp)
