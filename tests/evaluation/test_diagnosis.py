@@ -147,7 +147,10 @@ def test_an_event_of_the_wrong_class_against_weak_gold():
 @pytest.mark.parametrize(("events", "expected"), [([], {"event_boundary": 2}), ([(0, 43)], {"span_missed": 3})])
 def test_a_weak_event_with_values_is_lost_with_its_passage_or_its_values(events, expected):
     gold = Record(text=TEXT, objects=[{"id": "e", "type": "Event", "properties": {"sum": "$90"}}])
-    assert count_errors([(gold, case(events=events, drop=[*THINGS, "$90"]))]) == expected
+    schema = Schema.from_dict(
+        {"objects": {"Event": {"event": True, "properties": {"sum": {"type": "text", "from": ["MONEY"]}}}}}
+    )
+    assert count_errors([(gold, case(events=events, drop=[*THINGS, "$90"]))], schema=schema) == expected
 
 
 def test_a_schema_tells_categories_and_labels_for_weak_gold():

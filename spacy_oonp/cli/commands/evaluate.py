@@ -28,6 +28,7 @@ def evaluate(
     from tqdm import tqdm
 
     from ...components.sources import check_given
+    from ...evaluation.intervals import count_by_document, interval
     from ...evaluation.metrics import Comparison, score_comparisons
     from ...ontology.records import Record
     from ...ontology.records.files import write_records
@@ -49,7 +50,10 @@ def evaluate(
         tqdm(parse_records(nlp, records, given=stages), total=len(records), unit="doc", leave=False, disable=None)
     )
     pairs = list(zip(records, map(Record.from_dict, parsed)))
-    scores = score_comparisons(Comparison(*pair, overlap=overlap) for pair in pairs)
+    comparisons = [Comparison(*pair, overlap=overlap) for pair in pairs]
+    scores = score_comparisons(comparisons)
+    counts = count_by_document(comparisons)
+    scores["intervals"] = {name: interval(counts[name]) for name in counts if name in scores}
     sources = {stage: "given" if stage in stages else "predicted" for stage in ("mentions", "events")}
     _print_scores(scores, sources)
     if labellers := Counter(filter(None, map(labeller, records))):
@@ -82,4 +86,6 @@ def _print_scores(scores: dict[str, Any], sources: dict[str, str]) -> None:
     typer.echo(f"{scores['docs']} documents; mentions {sources['mentions']}, events {sources['events']}")
     for name in ("order_acc", "fact_f1", "link_f1", "ont_acc", "ont_acc_95", "step_f1", "mdp_acc"):
         if name in scores:
-            typer.echo(f"{name:<11}{scores[name]:>7.2f}")
+            ends = scores["intervals"].get(name)
+            beside = f"   95% interval {ends[0]:.1f} to {ends[1]:.1f}" if ends else ""
+            typer.echo(f"{name:<11}{scores[name]:>7.2f}{beside}")
