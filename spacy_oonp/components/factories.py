@@ -13,8 +13,8 @@ from ..configs import component_defaults
 
 SCORE_WEIGHTS: dict[str, float | None] = {
     "oonp_order_acc": 0.0,
-    "oonp_link_f1": 0.0,
-    "oonp_fact_f1": 1.0,
+    "oonp_link_f1": 0.5,
+    "oonp_fact_f1": 0.5,
     "oonp_ont_acc": 0.0,
 }
 

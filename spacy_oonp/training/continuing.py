@@ -17,6 +17,7 @@ from ..reading.passages import START
 from ..running.parsing import find_reader, load_pipeline
 from .frozen import make_frozen_loader
 from .pretrained import ENCODER
+from .thresholds import CANDIDATES
 
 Names = list[Any]  # one for each row or column
 _OURS = (Reader, SpanFinder, EventTagger)
@@ -69,7 +70,9 @@ def _keep_labels(old: Any, new: Any) -> None:
         new.cfg["upstream_labels"] = sorted({*old.cfg["upstream_labels"], *new.cfg["upstream_labels"]})
         kept, fitted = old.cfg["reading"], new.cfg["reading"]
         new.adjust(
-            sharing=max(kept["sharing"], fitted["sharing"]), linked_only=fitted["linked_only"] or kept["linked_only"]
+            **{name: kept[name] for name in CANDIDATES if name in kept},
+            sharing=max(kept["sharing"], fitted["sharing"]),
+            linked_only=fitted["linked_only"] or kept["linked_only"],
         )
         new.cfg |= {name: old.cfg[name] for name in ("is_trained", "updates")}
     elif isinstance(new, SpanFinder):

@@ -29,10 +29,10 @@ def finish_checkpoint(path: Path, live: Language | None = None) -> None:
         respell(record, schema) for record in read_training(corpora["dev"]["path"]) if record.objects is not None
     )
     gold = [record.model_copy(update={"id": str(n)}) for n, record in enumerate(labelled)]
-    if corpora["train"].get("locate"):
-        for name, threshold in choose_thresholds(nlp, reader, gold, overlap=overlap).items():
-            config["components"][name]["threshold"] = threshold
-    found = map(Record.from_dict, parse_records(nlp, progress(gold, "Calibrating"), given=corpora["dev"]["given"]))
+    given = corpora["dev"]["given"]
+    for name, threshold in choose_thresholds(nlp, reader, gold, given=given, overlap=overlap).items():
+        config["components"][name]["threshold"] = threshold
+    found = map(Record.from_dict, parse_records(nlp, progress(gold, "Calibrating"), given=given))
     outcomes, _ = fact_outcomes(gold, found, overlap=overlap)
     reader.cfg["calibration"] = {kind: fit_curve(found) for kind, found in outcomes.items()}
     # The reader has its own copy of the schema. Without the path, any that is given on loading counts as a new one.

@@ -1,6 +1,7 @@
 """`oonp train --start-from`."""
 
 import pytest
+import spacy
 import yaml
 
 from spacy_oonp import parse_records, score_records
@@ -46,3 +47,12 @@ def test_other_components_stay_and_the_schema_is_the_saved_one(tmp_path, trained
 def test_it_takes_no_other_pretrained_knowledge(tmp_path, earlier):
     result = oonp(*command(tmp_path, "--start-from", earlier, "--base", earlier))
     assert result.exit_code == 1 and "Leave their options out" in result.output
+
+
+@pytest.mark.parametrize("steps", [1, 20])
+def test_a_short_run_on_few_records_loses_nothing(tmp_path, earlier, from_raw_text, steps):
+    grown = THEFT_YAML + "  owner: {source: Person, target: Item}\n"
+    train(tmp_path, "--start-from", earlier, records=thefts(10, seed=4), schema=grown, steps=steps)
+    gold, best = thefts(20, seed=2), spacy.load(tmp_path / "out" / "model-best")
+    before, after = (score_records(gold, parse_records(nlp, gold)) for nlp in (from_raw_text, best))
+    assert after["link_f1"] >= before["link_f1"] > 50 and after["fact_f1"] >= before["fact_f1"]

@@ -36,8 +36,8 @@ def stored_records(folder):
 
 
 def without_version(record):
-    """A record is written in the newest version, whichever one it was read from."""
-    return {key: value for key, value in record.items() if key != "version"}
+    """A record is written in the newest version, which also notes what was derived from the schema."""
+    return {key: value for key, value in record.items() if key not in ("version", "oonp_derived")}
 
 
 def lines_of(path):
@@ -85,9 +85,7 @@ def test_training_can_go_on_from_it(folder, tmp_path, monkeypatch):
         return
     assert result.exit_code == 0, result.output
     found = parse_records(spacy.load(tmp_path / "out" / "model-last"), gold, given=given)
-    # The thresholds for links and events that were chosen after learning from values do not carry over.
-    least = 85 if folder.name == "from-values" else 90
-    assert score_records(gold, found)["fact_f1"] > least
+    assert score_records(gold, found)["fact_f1"] > 90
 
 
 @folders_with("pipeline")

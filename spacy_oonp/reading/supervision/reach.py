@@ -20,7 +20,7 @@ LEAST_LINKS = 1000  # fewer say too little about the far ones
 LEAST_OBJECTS = 200  # of a class, none with a second mention, before it loses Assign
 NEARLY_ALL = 97  # percent
 # A weak record teaches less surely than an annotated one. These hold until development records choose better.
-LEANS: dict[str, Any] = {"event_lean": 0.5, "further_lean": 0.0, "link_lean": 0.5}
+WEAK_SCORE_OFFSETS: dict[str, Any] = {"event_lean": 0.5, "further_lean": 0.0, "link_lean": 0.5}
 
 
 def fit_reach(settings: ReadingSettings, records: Sequence[Record], *, triggers: bool = False) -> ReadingSettings:
@@ -29,7 +29,7 @@ def fit_reach(settings: ReadingSettings, records: Sequence[Record], *, triggers:
     With `triggers`, the reader decides which triggers are one event.
     """
     if located := list(filter(is_located, records)):
-        return replace(settings, sharing=_sharing(located), linked_only=_linked_only(records), **LEANS)
+        return replace(settings, sharing=_sharing(located), linked_only=_linked_only(records), **WEAK_SCORE_OFFSETS)
     if any(record.is_weak for record in records):
         return settings
     window = _window(records, settings.window)
