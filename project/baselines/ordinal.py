@@ -36,8 +36,8 @@ class OrdinalHead(nn.Module):
         return np.array(rows)
 
     def forward(self, memory: Memory, prepared: Sequence[np.ndarray]) -> Tensor:
-        rows = torch.from_numpy(np.concatenate(prepared)).to(memory.inline.device)
-        return self.tags(memory.inline[rows[:, 0]]).gather(1, rows[:, 1:]).flatten()
+        rows = torch.from_numpy(np.concatenate(prepared)).to(memory.inline.spans.device)
+        return self.tags(memory.inline.spans[rows[:, 0]]).gather(1, rows[:, 1:]).flatten()
 
 
 @spacy.registry.architectures("project.OrdinalTagger.v1")

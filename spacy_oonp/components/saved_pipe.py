@@ -56,6 +56,8 @@ class SavedPipe(TrainablePipe):
             raise ModelError(f"{where}: model format {version} is newer than {MODEL_VERSION}. Upgrade spacy-oonp.")
         if version == 1:
             shim_of(self.model).upgrade = format1.upgrade_sizes
+        if version <= 2 and self.model.name == "oonp_reader":
+            shim_of(self.model).added_weights = format2.added_weights
 
     @contextmanager
     def _loading(self, folder: Path | None) -> Iterator[None]:

@@ -1,6 +1,9 @@
-"""Add to a component of model format 2 the settings that it took for granted."""
+"""Add to a component of model format 2 the settings that it took for granted, and the layers that it lacks."""
 
 from typing import Any
+
+import torch
+from torch import Tensor, nn
 
 
 def upgrade_cfg(cfg: dict[str, Any]) -> dict[str, Any]:
@@ -9,3 +12,10 @@ def upgrade_cfg(cfg: dict[str, Any]) -> dict[str, Any]:
     if curves := cfg.get("calibration"):  # a reader that began in format 1 has no curve of its own for events
         return cfg | {"calibration": {"event": curves["object"]} | curves}
     return cfg
+
+
+def added_weights(reader: nn.Module) -> dict[str, Tensor]:
+    """The layers that add to a score are zero, so the reader gives what it gave. Further training can use them."""
+    fresh = reader.state_dict()
+    silent = {name: torch.zeros_like(fresh[name]) for name in ("inline.direct.weight", "pairs.between.weight")}
+    return silent | {name: fresh[name] for name in ("inline.words.weight", "inline.words.bias")}

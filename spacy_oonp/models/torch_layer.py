@@ -44,7 +44,9 @@ class ModuleShim(Shim):
     def __init__(self, build: Build, options: dict[str, Any]) -> None:
         super().__init__(None)
         self.make, self.options = build, options
-        self.upgrade: Callable[[dict[str, Any]], dict[str, Any]] = dict  # replaced to load an older format's `cfg`
+        # These two are set in order to load an older format.
+        self.upgrade: Callable[[dict[str, Any]], dict[str, Any]] = dict
+        self.added_weights: Callable[[nn.Module], dict[str, Tensor]] | None = None
 
     @property
     def module(self) -> nn.Module | None:
@@ -92,7 +94,8 @@ class ModuleShim(Shim):
         if saved["weights"]:
             self.build(self.upgrade(self.cfg))
             self.options = {name: self.cfg[name] for name in self.options}
-            self._model.load_state_dict({name: torch.tensor(array) for name, array in saved["weights"].items()})
+            weights = {name: torch.tensor(array) for name, array in saved["weights"].items()}
+            self._model.load_state_dict((self.added_weights(self._model) if self.added_weights else {}) | weights)
         return self
 
 

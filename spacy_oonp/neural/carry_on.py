@@ -13,12 +13,13 @@ import torch
 from torch import Tensor, nn
 
 from ..reading.state import State
+from .inline import Inline
 from .layers import Recurrence, as_index, take
 from .settings import Settings
 
 
 class Memory(NamedTuple):
-    inline: Tensor
+    inline: Inline
     context: Tensor
     objects: Tensor
     bases: dict[State, int]  # each state's first row
@@ -40,31 +41,31 @@ class CarryOnMemory(nn.Module):
         self.reader = Recurrence(settings.cell, width, width) if "reader_state" in settings.features else None
         self.update = Recurrence(settings.cell, width, width) if "object_memory" in settings.features else None
 
-    def replay(self, inline: Tensor, bases: dict[State, int]) -> Memory:
+    def replay(self, inline: Inline, bases: dict[State, int]) -> Memory:
         """The tables of states that have been read to the end."""
-        context = objects = inline
+        context = objects = spans = inline.spans
         if self.reader:
             rows = [base + step for state, base in bases.items() for step in range(len(state.touched))]
             actions = [_last_action(state, step) for state in bases for step in range(len(state.touched))]
-            inputs = take(inline, rows) + take(self.history.weight, actions)
+            inputs = take(spans, rows) + take(self.history.weight, actions)
             outputs = self.reader(inputs, [len(state.touched) for state in bases])
-            context = inline.index_add(0, as_index(rows, inline), outputs)
+            context = spans.index_add(0, as_index(rows, spans), outputs)
         if self.update:
             rows = [base + step for state, base in bases.items() for obj in state.objects for step in obj.steps]
-            outputs = self.update(take(inline, rows), [len(obj.steps) for state in bases for obj in state.objects])
-            objects = inline.index_add(0, as_index(rows, inline), outputs)
+            outputs = self.update(take(spans, rows), [len(obj.steps) for state in bases for obj in state.objects])
+            objects = spans.index_add(0, as_index(rows, spans), outputs)
         return Memory(inline, context, objects, bases)
 
 
 class RunningMemory:
     """Fills the tables as a rollout goes."""
 
-    def __init__(self, layers: CarryOnMemory, inline: Tensor, bases: dict[State, int]) -> None:
-        self.memory = Memory(inline, inline.clone(), inline.clone(), bases)
+    def __init__(self, layers: CarryOnMemory, inline: Inline, bases: dict[State, int]) -> None:
+        self.memory = Memory(inline, inline.spans.clone(), inline.spans.clone(), bases)
         self._reader, self._update, self._history = layers.reader, layers.update, layers.history.weight
-        self._zeros = len(inline) - 1
+        self._zeros = len(inline.spans) - 1
         self._runs = {
-            layer: (layer.stepper(), [torch.zeros_like(inline) for _ in range(layer.n_states)])
+            layer: (layer.stepper(), [torch.zeros_like(inline.spans) for _ in range(layer.n_states)])
             for layer in (layers.reader, layers.update)
             if layer
         }
@@ -93,7 +94,7 @@ class RunningMemory:
         step, states = self._runs[layer]
         if len(rows) == 1:  # one document: slices cost far less than gathering and scattering
             ((now, before, action),) = rows
-            inputs = self.memory.inline[now : now + 1]
+            inputs = self.memory.inline.spans[now : now + 1]
             if layer is self._reader:
                 inputs = inputs + self._history[action]
             outputs = step(inputs, [part[before : before + 1] for part in states])
@@ -102,7 +103,7 @@ class RunningMemory:
             table[now : now + 1].add_(outputs[0])
             return
         here, there, actions = as_index(np.array(rows).T, table).unbind()
-        inputs = self.memory.inline.index_select(0, here)
+        inputs = self.memory.inline.spans.index_select(0, here)
         if layer is self._reader:
             inputs += self._history.index_select(0, actions)
         outputs = step(inputs, [part.index_select(0, there) for part in states])
@@ -111,7 +112,7 @@ class RunningMemory:
         table.index_add_(0, here, outputs[0])
 
 
-def lay_out(inline: Tensor, states: Sequence[State]) -> tuple[Tensor, dict[State, int]]:
+def lay_out(inline: Inline, states: Sequence[State]) -> tuple[Inline, dict[State, int]]:
     """Give each state its own rows of the inline memory. States that read one document stand side by side."""
     rows: list[int] = []
     bases, first, previous = {}, 0, None
@@ -121,4 +122,5 @@ def lay_out(inline: Tensor, states: Sequence[State]) -> tuple[Tensor, dict[State
         previous = state.source
         bases[state] = len(rows)
         rows += range(first, first + len(previous.spans))
-    return torch.cat((take(inline, rows), inline.new_zeros(1, inline.shape[1]))), bases
+    spans = torch.cat((take(inline.spans, rows), inline.spans.new_zeros(1, inline.spans.shape[1])))
+    return Inline(spans, inline.words, inline.extents[rows]), bases

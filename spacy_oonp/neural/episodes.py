@@ -12,6 +12,7 @@ from ..reading.state import State
 from ..reading.supervision.gold import Gold
 from ..reading.supervision.oracle import consult_oracle
 from .decisions import IMPOSSIBLE, Decisions
+from .inline import Inline
 from .layers import to_device_of
 from .network import Network
 from .policy import GreedyPolicy
@@ -36,7 +37,7 @@ class Replayed(NamedTuple):
 
 
 class RecordingPolicy(GreedyPolicy):
-    def __init__(self, network: Network, inline: Tensor, bases: dict[State, int]) -> None:
+    def __init__(self, network: Network, inline: Inline, bases: dict[State, int]) -> None:
         super().__init__(network, inline.detach(), bases)
         self._inline = inline
         self._tape: dict[nn.Module, list[Entry]] = defaultdict(list)
@@ -65,7 +66,7 @@ class RecordingPolicy(GreedyPolicy):
 class SamplingPolicy(RecordingPolicy):
     """Samples from the network, but tries every Del with a probability of at least `retry`."""
 
-    def __init__(self, network: Network, inline: Tensor, bases: dict[State, int], retry: float) -> None:
+    def __init__(self, network: Network, inline: Inline, bases: dict[State, int], retry: float) -> None:
         super().__init__(network, inline, bases)
         self._retry = retry
         self.retried: list[np.ndarray] = []  # for each link decision on the tape, whether `retry` made it a Del
@@ -86,7 +87,7 @@ class SupervisedPolicy(RecordingPolicy):
     """Takes the acceptable outcome that the network likes best. An `exploring` state may take any outcome."""
 
     def __init__(
-        self, network: Network, inline: Tensor, bases: dict[State, int], golds: Mapping[State, Gold], explore: float
+        self, network: Network, inline: Inline, bases: dict[State, int], golds: Mapping[State, Gold], explore: float
     ) -> None:
         super().__init__(network, inline, bases)
         self._golds = golds

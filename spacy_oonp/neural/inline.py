@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -32,6 +33,17 @@ class BiEncoder(nn.Module):
         return vectors
 
 
+class Inline(NamedTuple):
+    """The inline memory of a batch of documents."""
+
+    spans: Tensor  # [spans, hidden_width]
+    words: Tensor  # [tokens, width], for the second look to read what stands between two spans
+    extents: np.ndarray  # [spans, 2]: the first and the last token of each
+
+    def detach(self) -> "Inline":
+        return Inline(self.spans.detach(), self.words.detach(), self.extents)
+
+
 class InlineMemory(nn.Module):
     def __init__(self, settings: Settings, n_in: int, labels: Sequence[str]) -> None:
         super().__init__()
@@ -46,11 +58,13 @@ class InlineMemory(nn.Module):
         self.bits = FeatureBits(settings.symbols.tables["span"], settings.features)
         self.dropout = Dropout()
         self.text = nn.Linear(6 * settings.width + width, settings.hidden_width)
+        self.direct = nn.Linear(3 * n_in, settings.hidden_width, bias=False)  # past `narrow` and the recurrence
+        self.words = nn.Linear(2 * settings.width + n_in, settings.width)
         self.symbols = nn.Linear(len(self.bits.names), settings.hidden_width, bias=False)
         self.norm = nn.LayerNorm(settings.hidden_width)
 
-    def forward(self, vectors: Tensor, documents: Sequence[Document]) -> Tensor:
-        """[tokens, n_in] to [spans, hidden_width], for the `spans` of each document in turn."""
+    def forward(self, vectors: Tensor, documents: Sequence[Document]) -> Inline:
+        """From [tokens, n_in], with a row for the `spans` of each document in turn."""
         tagged, spans, lengths = [], [], []
         features: list[tuple] = []
         base, pick = 0, itemgetter(*self.bits.features)
@@ -65,15 +79,21 @@ class InlineMemory(nn.Module):
         inside, _ = ranges(firsts, lasts - firsts + 1)
         tokens = np.concatenate([inside, firsts, lasts])
         tags = np.concatenate([np.repeat(3 * tags, lasts - firsts + 1), 3 * tags + 1, 3 * tags + 2])
-        vectors = self.narrow(vectors).index_add(0, as_index(tokens, vectors), take(self.tags.weight, tags))
-        encoded = self.encoder(vectors, lengths)
+        narrowed = self.narrow(vectors).index_add(0, as_index(tokens, vectors), take(self.tags.weight, tags))
+        encoded = self.encoder(narrowed, lengths)
+        words = torch.relu(self.words(torch.cat((encoded, vectors), dim=1)))
 
-        firsts, lasts = np.array(spans, dtype=np.int64).T
+        extents = np.array(spans, dtype=np.int64)
+        firsts, lasts = extents.T
         inside, starts = ranges(firsts, lasts - firsts + 1)
-        parts = take(encoded, firsts), take(encoded, lasts), pool(encoded, inside, starts)
-        text = self.dropout(torch.cat((*parts, pool(vectors, inside, starts, "mean")), dim=1))
+
+        def summary(table: Tensor, mode: str) -> list[Tensor]:
+            return [take(table, firsts), take(table, lasts), pool(table, inside, starts, mode)]
+
+        text = self.dropout(torch.cat((*summary(encoded, "max"), pool(narrowed, inside, starts, "mean")), dim=1))
+        direct = self.dropout(torch.cat(summary(vectors, "mean"), dim=1))
         symbols = self.bits(np.array(features, dtype=np.float32), like=text)
-        return self.norm(self.text(text) + 0.3 * self.symbols(symbols))
+        return Inline(self.norm(self.text(text) + self.direct(direct) + 0.3 * self.symbols(symbols)), words, extents)
 
     def _tags(self, document: Document) -> list[tuple[int, int, int]]:
         typed, tags = "type" in self.settings.features, []

@@ -12,7 +12,7 @@ from .features.assign import describe_assignments
 from .features.links import describe_links, for_link_types
 from .features.properties import describe_properties
 from .heads import OptionHead
-from .inline import InlineMemory
+from .inline import Inline, InlineMemory
 from .pair_head import PairHead
 from .settings import Settings
 
@@ -61,6 +61,6 @@ class Network(nn.Module):
     def head_for(self, menu: Menu) -> OptionHead | PairHead:
         return getattr(self, _HEADS.get(type(menu), "pairs"))
 
-    def encode(self, vectors: Tensor, states: Sequence[State]) -> tuple[Tensor, dict[State, int]]:
+    def encode(self, vectors: Tensor, states: Sequence[State]) -> tuple[Inline, dict[State, int]]:
         """The inline memory, laid out for the states. `vectors` has each document's tokens once."""
         return lay_out(self.inline(vectors, list(dict.fromkeys(state.source for state in states))), states)

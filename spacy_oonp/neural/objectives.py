@@ -18,6 +18,7 @@ from ..reading.supervision.reward import Reward, final_graph, link_prices, rewar
 from ..reading.supervision.weak_gold import place
 from .carry_on import lay_out
 from .episodes import Replayed, SamplingPolicy, SupervisedPolicy
+from .inline import Inline
 from .network import Network
 
 TrainingPair = tuple[Document, Record]
@@ -32,7 +33,7 @@ class Objective(Protocol):
     def check(self, record: Record) -> None:
         """Raise TrainingError if it cannot learn from this record."""
 
-    def loss(self, network: Network, inline: Tensor, pairs: Sequence[TrainingPair], step: int) -> Tensor:
+    def loss(self, network: Network, inline: Inline, pairs: Sequence[TrainingPair], step: int) -> Tensor:
         """`inline` is the inline memory of the documents, and `step` counts the updates so far."""
 
 
@@ -49,13 +50,13 @@ class Supervised:
                 "supervised objective no actions to learn. Use the objective hybrid or reinforce."
             )
 
-    def loss(self, network: Network, inline: Tensor, pairs: Sequence[TrainingPair], step: int) -> Tensor:
+    def loss(self, network: Network, inline: Inline, pairs: Sequence[TrainingPair], step: int) -> Tensor:
         golds = {State(document): place(record, document) for document, record in pairs}
         inline, bases = lay_out(inline, list(golds))
         with torch.no_grad():
             policy = SupervisedPolicy(network, inline, bases, golds, self.explore)
             rollout(list(golds), policy)
-        is_doubted = np.zeros(len(inline), dtype=bool)  # by memory row
+        is_doubted = np.zeros(len(inline.spans), dtype=bool)  # by memory row
         for state, base in bases.items():
             is_doubted[base : base + len(state.document.spans)] = bool(labeller(golds[state].record))
         likelihoods = (
@@ -103,7 +104,7 @@ class Reinforce:
     def check(self, record: Record) -> None:
         pass
 
-    def loss(self, network: Network, inline: Tensor, pairs: Sequence[TrainingPair], step: int) -> Tensor:
+    def loss(self, network: Network, inline: Inline, pairs: Sequence[TrainingPair], step: int) -> Tensor:
         groups = [[State(document) for _ in range(self.samples)] for document, _ in pairs]
         states = [state for group in groups for state in group]
         inline, bases = lay_out(inline, states)
@@ -115,7 +116,7 @@ class Reinforce:
         rewards = [[reward(state, gold) for state in group] for group, gold in zip(groups, golds)]
         prices = link_prices([earned for group in rewards for earned in group], self.wrong_link)
         advantages = np.concatenate([self._advantages(*group, prices) for group in zip(groups, rewards)])
-        loss = inline.new_zeros(())
+        loss = inline.spans.new_zeros(())
         for head, decisions, log_probabilities, sampled, subjects, _ in policy.replay():
             credit = advantages[subjects, [network.links, network.spans, head].index(head)]
             if head is network.links:  # a Del that `retry` forced is not punished, or its score would fall without end
@@ -159,6 +160,6 @@ class Hybrid:
     def check(self, record: Record) -> None:
         pass
 
-    def loss(self, network: Network, inline: Tensor, pairs: Sequence[TrainingPair], step: int) -> Tensor:
+    def loss(self, network: Network, inline: Inline, pairs: Sequence[TrainingPair], step: int) -> Tensor:
         loss = self.supervised.loss(network, inline, pairs, step)
         return loss + self.weight * self.reinforce.loss(network, inline, pairs, step) if self.weight else loss

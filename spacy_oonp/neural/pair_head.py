@@ -12,12 +12,14 @@ from ..reading.state import State
 from .carry_on import Memory
 from .features.bits import FeatureBits
 from .features.pairs import Pairs, describe_pairs
-from .layers import Dropout, pool, pool_by, take
+from .inline import Inline
+from .layers import Dropout, as_index, pool, pool_by, ranges, take
 from .settings import Settings
 
 # A long document is scored in blocks, so that it takes little memory.
 BLOCK = 1024  # pairs whose span pairs are pooled at once
 OUTPUT_BLOCK = 16384  # pairs whose slots are scored at once
+MAX_BETWEEN = 64  # of the words between two spans, so many are read. A text may have no punctuation.
 
 
 class PairHead(nn.Module):
@@ -31,6 +33,7 @@ class PairHead(nn.Module):
         self.dropout = Dropout()
         self.anchor = nn.Linear(width, 4 * width)
         self.symbols = nn.Linear(len(self.bits.names), width, bias=False)
+        self.between = nn.Linear(settings.width, 2 * width, bias=False)  # a half for each order of source and target
         self.node = nn.Linear(2 * width, 2 * width)
         self.pair = nn.Linear(width, width)
         self.rivals = nn.Linear(3 * width, width)
@@ -57,7 +60,7 @@ class PairHead(nn.Module):
 
         def encode(first: int) -> Tensor:
             block = slice(first, first + BLOCK)
-            pooled = self.dropout(self._pool_span_pairs(parts, batch, bounds[first : first + BLOCK + 1]))
+            pooled = self.dropout(self._pool_span_pairs(memory.inline, parts, batch, bounds[first : first + BLOCK + 1]))
             ends = take(as_source, batch.sources[block]) + take(as_target, batch.targets[block])
             return torch.relu(self.pair(pooled) + ends)
 
@@ -78,10 +81,21 @@ class PairHead(nn.Module):
             scores.append(take(slots.flatten(), (batch.pairs[options] - first) * slots.shape[1] + batch.slots[options]))
         return torch.cat(scores)
 
-    def _pool_span_pairs(self, parts: Sequence[Tensor], batch: Pairs, bounds: np.ndarray) -> Tensor:
+    def _pool_span_pairs(self, inline: Inline, parts: Sequence[Tensor], batch: Pairs, bounds: np.ndarray) -> Tensor:
         """[pairs, width], for the pairs whose span pairs lie between these bounds."""
         block = slice(bounds[0], bounds[-1])
         add_a, times_a = take(parts[0], batch.left[block]).chunk(2, dim=1)
         add_b, times_b = take(parts[1], batch.right[block]).chunk(2, dim=1)
         span_pairs = add_a + add_b + times_a * times_b + self.symbols(self.bits(batch.features[block], like=add_a))
+        near = np.flatnonzero(batch.share_sentence[block])
+        sources, targets = (inline.extents[batch.anchors[side[block][near]]] for side in (batch.left, batch.right))
+        span_pairs.index_add_(0, as_index(near, add_a), self._read_between(inline.words, sources, targets))
         return torch.relu(pool(span_pairs, np.arange(len(span_pairs)), bounds[:-1] - bounds[0]))
+
+    def _read_between(self, words: Tensor, sources: np.ndarray, targets: np.ndarray) -> Tensor:
+        """[span pairs, width], from the largest value of each column over the words between these extents."""
+        firsts = np.minimum(sources[:, 1], targets[:, 1]) + 1
+        sizes = np.clip(np.maximum(sources[:, 0], targets[:, 0]) - firsts, 0, MAX_BETWEEN)
+        both = self.between(self.dropout(pool(words, *ranges(firsts, sizes))))
+        halves = both.view(2 * len(both), both.shape[1] // 2)
+        return take(halves, 2 * np.arange(len(both)) + (targets[:, 0] < sources[:, 0]))

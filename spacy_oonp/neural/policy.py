@@ -13,13 +13,14 @@ from ..reading.second_look import PairMenu
 from ..reading.state import State
 from .carry_on import RunningMemory
 from .decisions import Decisions
+from .inline import Inline
 from .network import Network
 
 
 class GreedyPolicy:
     """Takes the likeliest outcome of each decision. Subclasses choose otherwise by overriding `pick`."""
 
-    def __init__(self, network: Network, inline: Tensor, bases: dict[State, int]) -> None:
+    def __init__(self, network: Network, inline: Inline, bases: dict[State, int]) -> None:
         self.network = network
         self.bases = bases
         self._running = RunningMemory(network.carry_on, inline, bases)

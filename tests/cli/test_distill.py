@@ -11,7 +11,7 @@ from tests.components.samples import oonp, scores, toy_pipeline
 from tests.reading.samples import marked, thefts
 
 TINY = (
-    *("--training.batcher.size", 4, "--training.optimizer.learn_rate", 0.01, "--training.dropout", 0.1),
+    *("--training.batcher.size", 4, "--training.optimizer.learn_rate", 0.02, "--training.dropout", 0.1),
     *("--components.oonp.model.tok2vec.rows", 512),
 )
 

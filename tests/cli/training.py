@@ -16,10 +16,9 @@ def tiny_config(options, finders):
     `finders` names the components that share an encoder. A pipeline ignores the settings of those that it lacks.
     """
     config = {"corpora": {"train": {"swapped_copies": 0}}, "training": {"batcher": {"size": 4}}}
-    is_fine_tuned = "--encoder" in options and "--freeze-encoder" not in options
-    if "--start-from" in options or is_fine_tuned:  # these bring their own embeddings
+    if "--start-from" in options:  # it brings its own networks
         return Config(config)
-    config["training"] |= {"dropout": 0.1, "optimizer": {"learn_rate": 0.01}}
+    config["training"] |= {"dropout": 0.1, "optimizer": {"learn_rate": 0.02}}
     embeddings = {"width": 32, "rows": 512}
     shared = {"tok2vec": {"width": 32, "tok2vec": embeddings}}
     reader = {"width": 32, "hidden_width": 32, "tok2vec": embeddings} | ({"context": shared} if finders else {})

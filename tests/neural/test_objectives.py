@@ -1,11 +1,13 @@
 import copy
 
+import numpy as np
 import pytest
 import torch
 
 from spacy_oonp import Record, Schema
 from spacy_oonp.errors import TrainingError
 from spacy_oonp.neural.episodes import SamplingPolicy
+from spacy_oonp.neural.inline import Inline
 from spacy_oonp.neural.objectives import TRUSTING_STEPS, Reinforce, Supervised
 from spacy_oonp.ontology.records.weak import weaken
 from spacy_oonp.reading.rollout import rollout
@@ -60,7 +62,8 @@ def test_the_policy_gradient_matches_enumeration(changes):
     # With two samples, a baseline that counted a sample's own reward would halve the gradient.
     objective = Reinforce(samples=2, wrong_link=1, shared_credit=1, entropy=0, retry=0)
     pairs = [(copy.copy(document), record) for _ in range(PAIRS)]
-    loss = objective.loss(network, network.inline(vectors, [document]).repeat(PAIRS, 1), pairs, 0)
+    spans, words, extents = network.inline(vectors, [document])
+    loss = objective.loss(network, Inline(spans.repeat(PAIRS, 1), words, np.tile(extents, (PAIRS, 1))), pairs, 0)
     assert (gradient(-loss / PAIRS, network) - exact).norm() < 0.12 * exact.norm()
 
 
@@ -76,10 +79,8 @@ def test_a_link_that_the_network_contradicts_costs_little_only_if_a_model_labell
     records = [Record.from_dict(data | {"meta": meta}) for meta in (None, {"model_labelled": "m"})]
     network, documents, vectors = set_up(schema, records)
     torch.nn.init.constant_(network.pairs.output.bias, bias)
-    inlines, objective = network.inline(vectors, documents).chunk(2), Supervised(explore=0)
-    trusted, doubted = (
-        objective.loss(network, inline, [pair], step) for inline, pair in zip(inlines, zip(documents, records))
-    )
+    inline, objective = network.inline(vectors.chunk(2)[0], documents[:1]), Supervised(explore=0)
+    trusted, doubted = (objective.loss(network, inline, [pair], step) for pair in zip(documents, records))
     assert trusted > 40 and (doubted < 20) == is_forgiven
     assert gradient(doubted, network).isfinite().all()
 

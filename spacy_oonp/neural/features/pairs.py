@@ -45,6 +45,7 @@ class Pairs(NamedTuple):
     left: np.ndarray
     right: np.ndarray
     features: np.ndarray  # [span pairs, features]
+    share_sentence: np.ndarray  # for each span pair
     pair_starts: np.ndarray
     sources: np.ndarray
     targets: np.ndarray
@@ -68,6 +69,7 @@ def describe_pairs(menus: Sequence[PairMenu], bases: Mapping[State, int], featur
         left=left,
         right=right,
         features=np.array([values[name] for name in features], dtype=np.float32).reshape(len(features), len(left)).T,
+        share_sentence=values["sentences apart"] == 0,
         pair_starts=join("pair_starts", "left"),
         sources=join("sources", "type_ids"),
         targets=join("targets", "type_ids"),

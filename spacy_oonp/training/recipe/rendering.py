@@ -19,6 +19,8 @@ from ...validation import unknown
 from ..pretrained import ENCODER
 from .planning import Recipe
 
+# Adam's first steps move every weight by the full rate, which would damage a trained network. So where training goes
+# on from one, the rate starts at zero. The first checkpoint is then that pipeline, and only a better one replaces it.
 WARMUP_STEPS = 100
 _CONTINUED_SETTINGS = ("model", "events_key", "group_events_by_id", "rules", "actions")  # of an earlier reader
 
@@ -46,8 +48,8 @@ def render(recipe: Recipe, extra: Iterable[str | Path], overrides: Mapping[str, 
             raise TrainingError(f"--{key}: {unknown('setting', name, config[section])}")
     config = load_config_from_str(config.to_str(interpolate=False), overrides=dict(overrides), interpolate=False)
     _end_on_checkpoint(config["training"])
-    if recipe.start_from:
-        _warm_up(config["training"])
+    if recipe.start_from or recipe.objective != "reinforce":
+        _schedule_rate(config["training"], WARMUP_STEPS if recipe.start_from else 0)
     return config
 
 
@@ -86,15 +88,12 @@ def _end_on_checkpoint(training: dict[str, Any]) -> None:
         training["max_steps"] = training["eval_frequency"] * checkpoints
 
 
-def _warm_up(training: dict[str, Any]) -> None:
-    """Adam's first steps move every weight by the full rate, which would damage a trained network.
-
-    The rate starts at zero, so the first checkpoint is the earlier pipeline itself, and only a better one replaces it.
-    """
+def _schedule_rate(training: dict[str, Any], warmup_steps: int) -> None:
+    """The learning rate rises from zero for `warmup_steps`, and then falls to zero by the last update."""
     if isinstance(rate := training["optimizer"].get("learn_rate"), float) and training["max_steps"]:
         training["optimizer"]["learn_rate"] = {
             "@schedules": "warmup_linear.v1",
             "initial_rate": rate,
-            "warmup_steps": WARMUP_STEPS,
-            "total_steps": 2 * max(training["max_steps"], WARMUP_STEPS),
+            "warmup_steps": warmup_steps,
+            "total_steps": max(training["max_steps"], 2 * warmup_steps),
         }
