@@ -5,13 +5,14 @@ import re
 
 import pytest
 import spacy
+from spacy.cli.train import train as spacy_train
 
 from project.benchmarks.layouts import lay_out, replace, wrap
-from spacy_oonp import Record, make_example, parse_records, write_records
+from spacy_oonp import OonpWarning, Record, make_example, parse_records, write_records
 from spacy_oonp.evaluation.calibration import fact_outcomes
 from spacy_oonp.ontology.records.weak import weaken
 from tests.cli.training import GIVEN, command, train
-from tests.components.samples import LANG, PATTERNS, TEXT, oonp, python, scores, toy_pipeline
+from tests.components.samples import LANG, PATTERNS, TEXT, fit, oonp, python, scores, toy_pipeline
 from tests.reading.samples import THEFT, THEFT_YAML, marked, thefts
 
 CHINESE = [marked("{[张三:PERSON=a]偷了一辆[自行车:ITEM=b]。}", "suspect a e1", "stolen b e1")]
@@ -117,6 +118,23 @@ def test_the_same_seed_gives_the_same_model_in_another_process(tmp_path):
     assert not first.items() & run(oonp, 2).items()
 
 
+def test_spacy_train_gives_the_same_pipeline_from_the_config(tmp_path):
+    assert oonp(*command(tmp_path, steps=10, records=thefts(8))).exit_code == 0
+    spacy_train(tmp_path / "out" / "config.cfg", tmp_path / "plain")
+    ours, plain = (tmp_path / name / "model-best" for name in ("out", "plain"))
+    assert weights(ours) == weights(plain)
+    assert (ours / "oonp" / "cfg").read_text() == (plain / "oonp" / "cfg").read_text()
+    assert json.loads((plain / "oonp" / "cfg").read_text())["calibration"]
+
+
+def test_the_checkpoint_of_a_run_that_stopped_at_once_says_so(tmp_path):
+    nlp = toy_pipeline()
+    fit(nlp, thefts(4), steps=1)
+    nlp.to_disk(tmp_path)
+    with pytest.warns(OonpWarning, match="after its first update"):
+        spacy.load(tmp_path)
+
+
 def test_an_interrupted_run_leaves_its_best_model_loadable(tmp_path):
     (tmp_path / "code.py").write_text(
         "import spacy\n"
@@ -141,7 +159,8 @@ def test_a_stock_base_is_unchanged_and_a_second_source_finds_what_it_lacks(tmp_p
     for text in (TEXT, "Apple isn't paying $1 billion for a U.K. startup on Monday, Angela Merkel said."):
         assert analysis(nlp(text)) == analysis(stock(text))
     doc = nlp(TEXT)
-    assert [(span.text, span.label_) for span in doc.spans["mentions"]] == [("bike", "ITEM"), ("lamp", "ITEM")]
+    assert set(nlp.get_pipe("spancat").labels) == {"ITEM", "PERSON"}  # the base misses many of the toy names
+    assert [span.text for span in doc.spans["mentions"] if span.label_ == "ITEM"] == ["bike", "lamp"]
     assert [item["name"] for item in doc._.ontology.objects("Item")] == ["bike", "lamp"]
     assert doc._.ontology.objects("Person", name="Ann Lee")
 
@@ -168,6 +187,14 @@ def base_without_items(tmp_path):
     base.add_pipe("entity_ruler").add_patterns([pattern for pattern in PATTERNS if pattern["label"] != "ITEM"])
     base.to_disk(tmp_path / "base")
     return "--base", tmp_path / "base"
+
+
+def test_a_label_that_the_base_has_but_mostly_misses_is_learnt_too(tmp_path):
+    base = spacy.blank(LANG)
+    kept = [pattern for pattern in PATTERNS if pattern["label"] != "ITEM" or pattern["pattern"][0]["TEXT"] == "bike"]
+    base.add_pipe("entity_ruler").add_patterns(kept)
+    base.to_disk(tmp_path / "base")
+    assert train(tmp_path, "--base", tmp_path / "base", records=thefts(8)).get_pipe("spancat").labels == ("ITEM",)
 
 
 def from_a_database(record):

@@ -3,10 +3,11 @@
 from pathlib import Path
 
 import pytest
+import spacy
 
 from spacy_oonp import Record, Schema, parse_records, read_records, score_records, weaken
-from tests.cli.training import train
-from tests.components.samples import write_schema
+from tests.cli.training import command, train
+from tests.components.samples import oonp, write_schema
 from tests.reading.samples import thefts
 
 HERE = Path(__file__).parent
@@ -54,3 +55,11 @@ def test_text_and_values_alone_train_the_whole_pipeline(tmp_path):
     assert score_records(unseen, found)["fact_f1"] > 85
     assert all(Record.from_dict(record).event_spans for record in found)
     assert nlp(empty.text)._.ontology["objects"] == []
+    labels = {span.label_ for record in unseen for span in nlp(record.text).ents}
+    assert labels == {m["label"] for record in found for m in record["mentions"]} == {"PERSON", "ITEM", "MONEY"}
+
+
+def test_no_score_for_spans_is_shown_where_the_development_records_have_none(tmp_path):
+    bare = [weaken(record).model_copy(update={"mentions": None, "event_spans": None}) for record in thefts(8)]
+    assert "ENTS_F" not in oonp(*command(tmp_path, records=bare)).output
+    assert "ents_f" not in spacy.load(tmp_path / "out" / "model-best").meta["performance"]

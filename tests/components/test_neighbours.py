@@ -38,6 +38,25 @@ def test_entities_may_be_merged_after_another_component_wrote_the_events(trained
     assert nlp(TEXT)._.ontology["event_spans"] == trained(TEXT)._.ontology["event_spans"]
 
 
+def test_your_own_entities_may_be_merged_before_our_components(from_raw_text):
+    def records(*steps):
+        nlp = spacy.load(from_raw_text.path)
+        nlp.add_pipe("entity_ruler", first=True).add_patterns(PATTERNS)
+        for step in steps:
+            nlp.add_pipe(step, after="entity_ruler")
+        return [doc._.ontology for doc in nlp.pipe(record.text for record in thefts(6, seed=2))]
+
+    assert records("merge_entities") == records()
+    assert all(record["links"] for record in records())
+
+
+def test_a_class_that_a_stock_ner_cannot_supply_is_named(from_raw_text, stock_name):
+    nlp = spacy.load(stock_name)
+    nlp.add_pipe("oonp", source=spacy.load(from_raw_text.path, vocab=nlp.vocab))
+    with pytest.warns(OonpWarning, match="Nothing has supplied the label ITEM.*no Item"):
+        nlp(TEXT)
+
+
 @pytest.mark.parametrize("others", [["ITEM", "MONEY"], []])
 def test_a_label_that_the_schema_spells_otherwise_is_named(trained_path, others):
     nlp = spacy.blank("en")

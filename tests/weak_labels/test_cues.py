@@ -36,7 +36,7 @@ def report(number):
 
 def test_each_category_or_class_gets_its_words_and_no_value_or_chance_word():
     found = Cues(list(map(report, range(80))), SCHEMA, TOKENIZE).words
-    assert found == {"Sale cue": {"sold"}, "fire cue": {"burnt", "blazed"}, "flood cue": {"sank"}}
+    assert found == {"oonp_cue:Sale": {"sold"}, "oonp_cue:fire": {"burnt", "blazed"}, "oonp_cue:flood": {"sank"}}
 
 
 def test_a_few_texts_give_none():
@@ -45,5 +45,5 @@ def test_a_few_texts_give_none():
 
 def test_a_cue_is_marked_and_draws_its_event_to_its_sentence():
     first, *_ = locate_records(list(map(report, range(80))), SCHEMA, TOKENIZE)
-    assert [(first.text[m.start : m.end], m.label) for m in first.mentions][-1] == ("burnt", "fire cue")
+    assert [(first.text[m.start : m.end], m.label) for m in first.mentions][-1] == ("burnt", "oonp_cue:fire")
     assert [first.text[span.start : span.end] for span in first.event_spans] == ["The mill burnt today."]
