@@ -1,4 +1,4 @@
-"""docs/api.md lists the public surface, and all of it."""
+"""docs/api.md and docs/commands.md list the public surface, and all of it."""
 
 import dataclasses
 import inspect
@@ -18,9 +18,9 @@ PAGE = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
 ENTRY_POINTS = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["entry-points"]
 
 
-def rows(heading):
+def rows(heading, page=PAGE):
     """The cells of each table row under a heading."""
-    section = re.search(rf"^#+ {heading}\n(.*?)(?=^##|\Z)", PAGE, re.M | re.S)[1]
+    section = re.search(rf"^#+ {heading}\n(.*?)(?=^##|\Z)", page, re.M | re.S)[1]
     return [line.strip("| ").split(" | ") for line in section.splitlines() if line.startswith("| ")]
 
 
@@ -65,4 +65,9 @@ def test_commands():
         name: {flag for option in command.params for flag in option.secondary_opts or option.opts if flag[:2] == "--"}
         for name, command in typer.main.get_command(app).commands.items()
     }
-    assert {name: set(names(row[2])) for row in rows("Commands") for name in names(row[0])} == flags
+    page = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
+    documented = {name: {flag for row in rows(name, page) for flag in names(row[0])} for name in flags}
+    for options, commands, _ in rows("Options that several commands share", page):
+        for name in names(commands):
+            documented[name].update(names(options))
+    assert documented == flags

@@ -52,6 +52,11 @@ def rate(run: Run, docs: Sequence[Doc], passes: int) -> float:
     return sum(map(len, docs)) / min(seconds)
 
 
+def best_rates(runs: Sequence[tuple[Run, Sequence[Doc]]], passes: int) -> list[float]:
+    """The runs take turns, so that a slow spell of the machine falls on all of them."""
+    return list(map(max, zip(*([rate(run, docs, 1) for run, docs in runs] for _ in range(passes)))))
+
+
 def main(argv: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", help="a pipeline trained on the English corpus")
@@ -87,9 +92,7 @@ def main(argv: list[str] | None = None) -> None:
         "The whole pipeline, in batches": (lambda docs: list(nlp.pipe(docs)), raw, in_batches),
     }
     for name, (run, inputs, run_ner) in rows.items():
-        # In turns, so that a slow spell of the machine falls on both.
-        rates = [(rate(run, inputs, 1), rate(run_ner, plain[: len(inputs)], 1)) for _ in range(args.passes)]
-        ours, theirs = map(max, zip(*rates))
+        ours, theirs = best_rates([(run, inputs), (run_ner, plain[: len(inputs)])], args.passes)
         print(f"| {name} | {ours:,.0f} | {theirs:,.0f} | {ours / theirs:.1f} |")
     print(f"\nTen documents of 5,000 tokens, one at a time: {short:,.0f} tokens/s. Joined into one: {long:,.0f}.")
     print(f"Time per token grows {short / long:.2f} times. The process's peak memory by then: {peak:,.0f} MB.")
