@@ -6,6 +6,8 @@ description: >
 
 vars:
   corpus: "assets/theft-en"
+  # Short texts in the same schema, half of them with no theft. The demo learns from these too, and the suites do not.
+  short: "assets/theft-short"
   lang: "en"
   seed: 0
   # Pretrained knowledge, such as "--encoder distilbert/distilroberta-base --freeze-encoder". Empty, it trains offline.
@@ -18,6 +20,8 @@ assets:
   - dest: "${vars.corpus}/dev.jsonl"
   - dest: "${vars.corpus}/test.jsonl"
   - dest: "${vars.corpus}/schema.yml"
+  - dest: "${vars.short}/train.jsonl"
+  - dest: "${vars.short}/test.jsonl"
 
 workflows:
   train: [check, fit, evaluate]
@@ -38,16 +42,17 @@ commands:
   - name: fit
     help: "Train the span finder, the event tagger and the reader"
     script:
-      - "python -m spacy oonp train ${vars.corpus}/train.jsonl --dev ${vars.corpus}/dev.jsonl --schema ${vars.corpus}/schema.yml --lang ${vars.lang} --seed ${vars.seed} ${vars.pretrained} --output training"
-    deps: ["${vars.corpus}", "spacy_oonp/configs", "spacy_oonp/neural/network.py"]
+      - "python -m spacy oonp train ${vars.corpus}/train.jsonl ${vars.short}/train.jsonl --dev ${vars.corpus}/dev.jsonl --schema ${vars.corpus}/schema.yml --lang ${vars.lang} --seed ${vars.seed} ${vars.pretrained} --output training"
+    deps: ["${vars.corpus}", "${vars.short}", "spacy_oonp/configs", "spacy_oonp/training/recipe/config.cfg.jinja", "spacy_oonp/neural/network.py"]
     outputs: ["training/model-best"]
 
   - name: evaluate
-    help: "Score the pipeline on the test split, from raw text"
+    help: "Score the pipeline on the test splits, from raw text"
     script:
+      - "python -m spacy oonp evaluate training/model-best ${vars.short}/test.jsonl --output metrics/short.json"
       - "python -m spacy oonp evaluate training/model-best ${vars.corpus}/test.jsonl --output metrics/test.json --report metrics/errors.html"
-    deps: ["training/model-best", "${vars.corpus}/test.jsonl"]
-    outputs: ["metrics/test.json", "metrics/errors.html"]
+    deps: ["training/model-best", "${vars.corpus}/test.jsonl", "${vars.short}/test.jsonl"]
+    outputs: ["metrics/test.json", "metrics/short.json", "metrics/errors.html"]
 
   - name: demo
     help: "Write a page for an example text, and print its records"
@@ -70,11 +75,27 @@ commands:
     help: "With a frozen encoder, with word vectors, and on top of en_core_web_sm"
     script: ["python -m project.benchmarks.run pretrained"]
 
+  - name: encoders
+    help: "On SciERC: a frozen encoder, a deeper one and a tuned one"
+    script: ["python -m project.benchmarks.run encoders"]
+
   - name: encoder-speed
-    help: "The pipelines that `pretrained` left, beside their encoder alone"
+    help: "The pipeline that `pretrained` left, beside its encoder alone"
+    script: ["python -m project.benchmarks.encoder_speed training/benchmarks/pretrained/encoder/0/model-best"]
+    no_skip: true
+
+  - name: distill
+    help: "A student of the pipeline that `pretrained` left from 40 records, and memory with 100,000 texts"
     script:
-      - "python -m project.benchmarks.encoder_speed training/benchmarks/pretrained/encoder/0/model-best"
-      - "python -m project.benchmarks.encoder_speed training/benchmarks/pretrained/encoder-3-layers/0/model-best"
+      - "python -m project.benchmarks.distilling student training/benchmarks/pretrained/encoder-40-records/0/model-best"
+      - "python -m project.benchmarks.distilling memory training/model-best"
+    no_skip: true
+
+  - name: short
+    help: "The short texts, read by the pipelines that `accuracy` and `pretrained` left, which never saw such texts"
+    script:
+      - "python -m spacy oonp evaluate training/benchmarks/accuracy/theft-en-raw/0/model-best ${vars.short}/test.jsonl"
+      - "python -m spacy oonp evaluate training/benchmarks/pretrained/encoder/0/model-best ${vars.short}/test.jsonl"
     no_skip: true
 
   - name: dense

@@ -51,8 +51,12 @@ def main(argv: list[str] | None = None) -> None:
     score, docs = link_f1(nlp, gold), [nlp.make_doc(record.text) for record in gold]
     ours, plain = best_rates([(lambda docs: list(nlp.pipe(docs)), docs), (forward, docs)], args.passes)
     encoder: Any = nlp.get_pipe("oonp_encoder")
-    print(f"The encoder runs in {encoder.frozen_layers.precision}. This CPU has VNNI: {torch.cpu._is_vnni_supported()}.")
-    print(f"| The whole pipeline, tokens/s | {name} alone | Ratio | link_f1 | link_f1 in float32 |\n" + "|---" * 5 + "|")
+    print(
+        f"The encoder runs in {encoder.frozen_layers.precision}. This CPU has VNNI: {torch.cpu._is_vnni_supported()}."
+    )
+    print(
+        f"| The whole pipeline, tokens/s | {name} alone | Ratio | link_f1 | link_f1 in float32 |\n" + "|---" * 5 + "|"
+    )
     exact = link_f1_in_float32(args.model, gold)
     print(f"| {ours:,.0f} | {plain:,.0f} | {ours / plain:.1f} | {score:.1f} | {exact:.1f} |")
 

@@ -18,13 +18,14 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import cycle, islice
 from pathlib import Path
+from typing import Any
 
 import srsly
 
 import spacy_oonp
 from project.babi.questions import score_questions
 from project.benchmarks.teacher import damage
-from project.benchmarks.templates import score_templates
+from project.benchmarks.templates import score_templates, template_interval
 from project.folders import data_folder
 from spacy_oonp import OonpError, Schema, read_records, weaken, write_records
 
@@ -125,7 +126,7 @@ def fingerprint(row: Row) -> str:
     return digest.hexdigest()
 
 
-def measure(row: Row, seed: int, folder: Path) -> dict[str, float]:
+def measure(row: Row, seed: int, folder: Path) -> dict[str, Any]:
     result, test, predicted = folder / "result.json", Path(row.corpus) / "test.jsonl", folder / "predicted.jsonl"
     current = fingerprint(row)
     if not result.exists() or json.loads(result.read_text("utf-8")).get("fingerprint") != current:
@@ -141,17 +142,26 @@ def measure(row: Row, seed: int, folder: Path) -> dict[str, float]:
             scores["questions"] = score_questions(read_records(test), read_records(predicted))["accuracy"]
         if "template_f1" in row.columns:
             scores |= score_templates(read_records(test), read_records(predicted))
+            scores["intervals"]["template_f1"] = template_interval(read_records(test), read_records(predicted))
         srsly.write_json(result, scores | {"fingerprint": current})
     return json.loads(result.read_text("utf-8"))
 
 
-def summarise(results: Sequence[dict[str, float]], column: str) -> str:
-    """The mean, and with several seeds their range. A metric that had nothing to count is "n/a"."""
+def summarise(results: Sequence[dict[str, Any]], column: str) -> str:
+    """The mean, with the range of several seeds in round brackets, and their mean 95% interval in square ones.
+
+    A metric that had nothing to count is "n/a".
+    """
     if any(column not in result for result in results):
         return "n/a"
     values = [result[column] for result in results]
-    mean = f"{statistics.mean(values):.1f}"
-    return mean if min(values) == max(values) else f"{mean} ({min(values):.1f}–{max(values):.1f})"
+    cell = f"{statistics.mean(values):.1f}"
+    if min(values) < max(values):
+        cell += f" ({min(values):.1f}–{max(values):.1f})"
+    if intervals := [result["intervals"][column] for result in results if column in result["intervals"]]:
+        low, high = map(statistics.mean, zip(*intervals))
+        cell += f" [{low:.0f}, {high:.0f}]"
+    return cell
 
 
 def main(argv: list[str] | None = None) -> None:

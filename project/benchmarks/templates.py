@@ -15,6 +15,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from spacy_oonp import Record, read_records
+from spacy_oonp.evaluation.intervals import resample
 
 _IGNORED = str.maketrans("", "", string.punctuation)
 _ARTICLE = re.compile(r"\b(?:a|an|the)\b")
@@ -86,6 +87,17 @@ def score_templates(gold: Iterable[Record], predicted: Iterable[Record]) -> dict
         every.update(counts)
         several.update(counts if len(wanted) > 1 else {})
     return dict(zip(("template_p", "template_r", "template_f1"), _scores(every)), several_f1=_scores(several)[2])
+
+
+def template_interval(gold: Iterable[Record], predicted: Iterable[Record]) -> list[float]:
+    """The 95% bootstrap interval of `template_f1`."""
+    found = {record.id: predicted_templates(record) for record in predicted}
+    counts = [_count(gold_templates(record), found.get(record.id, [])) for record in gold]
+    precision, recall = (
+        resample(np.array([(each[part], each[whole]) for each in counts]))
+        for part, whole in (("right", "predicted"), ("found", "gold"))
+    )
+    return np.percentile(2 * precision * recall / np.maximum(precision + recall, 1e-9), [2.5, 97.5]).round(2).tolist()
 
 
 if __name__ == "__main__":

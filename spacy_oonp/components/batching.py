@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-MAX_TOKENS = 30_000
+MAX_TOKENS = 15_000  # with more, time goes to fetching fresh memory for each intermediate result
 
 T = TypeVar("T")
 

@@ -62,7 +62,9 @@ def test_an_encoder_gets_gradients_unless_it_is_frozen_and_is_saved_with_the_mod
         shutil.rmtree(name)
     nlp = spacy.load(tmp_path / "out" / "model-last")
     after = nlp.get_pipe("oonp_encoder").model.transformer.encoder.layer
-    changed = [not torch.equal(a.output.dense.weight.half(), b.output.dense.weight.half()) for a, b in zip(before, after)]
+    changed = [
+        not torch.equal(a.output.dense.weight.half(), b.output.dense.weight.half()) for a, b in zip(before, after)
+    ]
     tuned = 0 if "--freeze-encoder" in options else min(3, len(before) - 1)
     assert changed == [False] * (len(before) - tuned) + [True] * tuned
     found = scores(nlp, thefts(4), given=["mentions", "events"] if "--given" in options else [])

@@ -7,8 +7,7 @@ MAX_COPIES = 6, 2500  # of each record and in all; copies stay in memory, and a 
 ENCODED_COPIES = 2, 1000  # the same, where an encoder has to read them
 USUAL_RECORDS = 400  # the numbers of updates below are for a corpus of this size
 STEP_FACTORS = 1 / 3, 3  # the least and the most that they are multiplied by
-FROZEN_SHARE = 1.4  # of the updates, with a frozen encoder
-TUNED_SHARE = 0.5  # with a tuned one, which learns more from each
+TUNED_SHARE = 0.5  # of the updates, with a tuned encoder, which learns more from each
 CONTINUED_SHARE = 0.3  # of the updates, where training goes on from an earlier pipeline
 BATCH_TEXTS = 8
 BATCH_MENTIONS = 320  # a batch of dense texts is cut to about this many, or to two texts
@@ -48,8 +47,8 @@ def plan_schedule(
     if locates:
         steps = 1000
     factor = min(max(sqrt(n_records / USUAL_RECORDS), STEP_FACTORS[0]), STEP_FACTORS[1])
-    if is_encoded and objective == "supervised" and not is_continued:
-        factor *= TUNED_SHARE if is_tuned else FROZEN_SHARE
+    if is_tuned:
+        factor *= TUNED_SHARE
     if objective == "reinforce":
         counts = [steps, 25, 250]
     else:
