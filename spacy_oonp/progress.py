@@ -9,8 +9,8 @@ from tqdm import tqdm
 T = TypeVar("T")
 
 
-def progress(items: Iterable[T], step: str, *, total: int | None = None) -> Iterator[T]:
+def progress(items: Iterable[T], step: str, *, total: int | None = None, unit: str = "texts") -> Iterator[T]:
     """A terminal gets a bar that vanishes at the end. A log gets a line now and then, once the step proves long."""
     if sys.stderr.isatty():
-        return iter(tqdm(items, step, total, leave=False, unit=" texts", delay=1))
-    return iter(tqdm(items, step, total, file=sys.stdout, unit=" texts", delay=10, mininterval=10, miniters=1))
+        return iter(tqdm(items, step, total, leave=False, unit=f" {unit}", delay=1))
+    return iter(tqdm(items, step, total, file=sys.stdout, unit=f" {unit}", delay=10, mininterval=10, miniters=1))

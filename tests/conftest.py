@@ -3,7 +3,9 @@
 import gc
 import importlib.util
 import os
+from functools import cache
 
+import catalogue
 import pytest
 
 MARKER_OF_FIXTURE = {
@@ -18,6 +20,8 @@ MARKER_OF_FIXTURE = {
 def pytest_configure():
     os.environ.setdefault("HF_HUB_OFFLINE", "1")  # a model is in the cache, or its test skips
     gc.set_threshold(100_000)  # as `oonp train` does: torch and spaCy hold many objects, so each collection is slow
+    # spaCy's registries search all installed entry points for every name, a hundred times for each pipeline that loads.
+    catalogue.Registry._get_entry_points = cache(catalogue.Registry._get_entry_points)
 
 
 @pytest.hookimpl(tryfirst=True)  # before -m selects by marker

@@ -52,6 +52,21 @@ def curves(output: Path, seed: int) -> dict[str, list[float]]:
     return found
 
 
+def short_runs(model: Path, output: Path) -> dict[str, list[float]]:
+    """Link F1 and fact F1 after going on for a few updates, on ten records."""
+    few, test = list(read_records(CORPUS / "train.jsonl"))[:10], list(read_records(CORPUS / "test.jsonl"))
+    schema = Schema.from_file(CORPUS / "schema.yml").to_dict()
+    schema["links"][NEW_LINK] = {"source": "Item", "target": "Person"}
+    output.mkdir(parents=True, exist_ok=True)
+    (grown := output / "grown.yml").write_text(Schema.from_dict(schema).to_yaml(), encoding="utf-8")
+    models = {"before": model}
+    for name, options in {"20-updates": [20], "1-update-grown": [1, "--schema", grown]}.items():
+        train(few, output / name, "--start-from", model, "--training.max_steps", *options)
+        models[name] = output / name / "model-best"
+    scores = {name: score_records(test, parse(path, test, output)) for name, path in models.items()}
+    return {name: [found["link_f1"], found["fact_f1"]] for name, found in scores.items()}
+
+
 def missed(model: Path, output: Path) -> dict[str, int]:
     """The gold facts that the pipeline missed in the test split, and in a quarter of it."""
     test = list(read_records(CORPUS / "test.jsonl"))

@@ -6,7 +6,7 @@ import numpy as np
 
 from .metrics import Comparison
 
-RESAMPLES = 1000
+DRAWS = 10, 100  # blocks, and the draws in each
 
 
 def count_by_document(comparisons: Iterable[Comparison]) -> dict[str, np.ndarray]:
@@ -27,7 +27,8 @@ def _f1_terms(gold: set, predicted: set) -> tuple[int, int]:
 def resample(counts: np.ndarray) -> np.ndarray:
     """The score in percent on each draw. The draws depend only on the number of documents, so scores can be paired."""
     chance = np.random.default_rng(0)
-    totals = np.array([counts[chance.integers(len(counts), size=len(counts))].sum(0) for _ in range(RESAMPLES)])
+    blocks = (chance.integers(len(counts), size=(DRAWS[1], len(counts))) for _ in range(DRAWS[0]))
+    totals = np.concatenate([counts[drawn].sum(1) for drawn in blocks])
     return 100 * totals[:, 0] / np.maximum(totals[:, 1], 1)
 
 

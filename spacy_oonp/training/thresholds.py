@@ -64,7 +64,14 @@ def choose_thresholds(
         counts = count_by_document(Comparison(*pair, overlap=overlap) for pair in zip(gold, found))
         return np.mean([resample(counts[name]) for name in _METRICS], axis=0)
 
-    for name in progress([name for name in CANDIDATES if name in best], "Choosing thresholds"):
+    decides_events = reader.sources.anchors and "events" not in stages
+    matters = {
+        "threshold": finders and "mentions" not in stages,
+        "link_lean": reader.action_space and reader.action_space.slots,
+        "event_lean": decides_events,
+        "further_lean": decides_events,
+    }
+    for name in progress([name for name in CANDIDATES if matters[name]], "Choosing thresholds", unit="settings"):
         higher = [value for value in CANDIDATES[name] if value > best[name]]
         lower = [value for value in reversed(CANDIDATES[name]) if value < best[name]]
         for values in (higher, lower):

@@ -10,6 +10,7 @@ from ..evaluation.assignment import best_pairs
 from ..ontology.records import ObjectRecord, Record
 from ..ontology.records.conformance import conform
 from ..ontology.schema import Schema
+from ..progress import progress
 from ..reading.anchors import sentences
 from ..reading.settings import READING
 from ..reading.supervision.located import LOCATED
@@ -33,7 +34,8 @@ def locate_records(records: Sequence[Record], schema: Schema, tokenize: Tokenize
         return list(records)
     weak = {i: conform(record, schema) for i, record in enumerate(records) if needs_locating(record)}
     short_forms, cues = ShortForms(records), Cues(list(weak.values()), schema, tokenize) if tokenize else None
-    return [_Locator(weak[i], schema, short_forms, cues).run() if i in weak else r for i, r in enumerate(records)]
+    numbered = enumerate(progress(records, "Locating values"))
+    return [_Locator(weak[i], schema, short_forms, cues).run() if i in weak else record for i, record in numbered]
 
 
 class _Locator:

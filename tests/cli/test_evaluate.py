@@ -35,6 +35,10 @@ def test_the_table_the_scores_the_predictions_and_the_report_agree(evaluate, tmp
     files = "--predictions", tmp_path / "found.jsonl", "--report", tmp_path / "report.html"
     output, scores = evaluate(records, "--given", "mentions,events", *files)
     stages = {"mentions": "given", "events": "given"}
+    intervals = scores.pop("intervals")
+    assert list(intervals) == ["fact_f1", "link_f1", "ont_acc"]
+    for name, (low, high) in intervals.items():
+        assert low <= scores[name] <= high and f"interval {low:.1f} to {high:.1f}" in output
     assert scores == score_records(records, read_records(tmp_path / "found.jsonl")) | stages
     assert (scores["docs"], scores["link_r"]) == (6, 100)
     victim = scores["per_type"]["link"]["victim"]

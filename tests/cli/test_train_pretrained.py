@@ -68,7 +68,7 @@ def test_an_encoder_gets_gradients_unless_it_is_frozen_and_is_saved_with_the_mod
     tuned = 0 if "--freeze-encoder" in options else min(3, len(before) - 1)
     assert changed == [False] * (len(before) - tuned) + [True] * tuned
     found = scores(nlp, thefts(4), given=["mentions", "events"] if "--given" in options else [])
-    assert found["fact_f1"] == pytest.approx(100 * nlp.meta["performance"]["oonp_fact_f1"], abs=2 * bool(tuned))
+    assert found["fact_f1"] == pytest.approx(100 * nlp.meta["performance"]["oonp_fact_f1"])
     empty, full = parse_records(nlp, [marked(""), *thefts(1)], given=["mentions", "events"])
     assert (empty["objects"], bool(full["objects"])) == ([], True)
 

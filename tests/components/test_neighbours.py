@@ -52,7 +52,7 @@ def test_your_own_entities_may_be_merged_before_our_components(from_raw_text):
 
 def test_a_class_that_a_stock_ner_cannot_supply_is_named(from_raw_text, stock_name):
     nlp = spacy.load(stock_name)
-    nlp.add_pipe("oonp", source=spacy.load(from_raw_text.path, vocab=nlp.vocab))
+    nlp.add_pipe("oonp", source=spacy.load(from_raw_text.path))
     with pytest.warns(OonpWarning, match="Nothing has supplied the label ITEM.*no Item"):
         nlp(TEXT)
 

@@ -11,7 +11,7 @@ from torch import Tensor
 
 from ..layers import torch_threads
 from .int8 import Int8Layers, has_known_layers
-from .torch_layers import HAS_BFLOAT16, batches_of, run_layers, with_layers
+from .torch_layers import HAS_BFLOAT16, batches_of, run_layers, view_of, with_layers
 from .windows import Pieces, Text, cut
 
 # Saved with each encoder.
@@ -41,7 +41,7 @@ class FrozenLayers:
     """A model's first `depth` layers, or all of them. `precision` says how they run."""
 
     def __init__(self, model: Any, tokenizer: Any, settings: dict[str, Any], depth: int | None = None) -> None:
-        self.model = model.eval() if depth is None else with_layers(model.eval(), slice(depth))
+        self.model = view_of(model) if depth is None else with_layers(model, slice(depth))
         self.width: int = model.config.hidden_size
         self._tokenizer, self._settings = tokenizer, settings
         limit = min(tokenizer.model_max_length, getattr(model.config, "max_position_embeddings", 1 << 20) - 2)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from copy import copy
+from copy import deepcopy
 from typing import Any
 
 import torch
@@ -23,22 +23,15 @@ def stack_of(model: Any) -> tuple[str, nn.ModuleList]:
     raise ValueError("its layers share their weights")
 
 
+def view_of(model: Any) -> Any:
+    """A copy to run, which shares the model's weights. A model that has run has hooks, which cannot be pickled."""
+    return deepcopy(model, {id(weights): weights for weights in model.parameters()}).eval()
+
+
 def with_layers(model: Any, kept: slice) -> Any:
-    """A view of the model that has only some of its layers. It shares their weights."""
-
-    def replaced(module: Any, path: list[str]) -> Any:
-        if not path:
-            return module[kept]
-        view = copy(module)
-        view._modules = module._modules | {path[0]: replaced(module._modules[path[0]], path[1:])}
-        return view
-
-    # On its first run, a model hooks its layers to collect their output. A view made earlier would hook them again.
-    with torch.no_grad():
-        run_layers(model, [[0]])
-    name, layers = stack_of(model)
-    view = replaced(model, name.split("."))
-    view.config = copy(model.config)
+    """A view of the model that has only some of its layers."""
+    name, layers = stack_of(view := view_of(model))
+    view.set_submodule(name, layers[kept])
     view.config.num_hidden_layers = len(layers[kept])
     if kept.stop is not None:  # some models normalise their last layer's output, and this one is not the last
         view.config.tie_last_hidden_states = False

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from .frozen import FrozenLayers
-from .torch_layers import batches_of, run_layers, stack_of, with_layers
+from .torch_layers import batches_of, run_layers, stack_of, view_of, with_layers
 from .windows import Pieces
 
 WARMUP_STEPS = 50
@@ -37,7 +37,7 @@ class TopLayers:
             self._optimizer, lambda step: min((step + 1) / WARMUP_STEPS, max(1 - step / steps, 0.1) if steps else 1)
         )
         self._waiting: list[tuple[Tensor, Tunable]] = []
-        self._check(model)
+        self._check(view_of(model))
 
     @torch.no_grad()
     def _check(self, model: Any) -> None:
