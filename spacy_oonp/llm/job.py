@@ -1,7 +1,6 @@
 """Label many documents, several at a time. Each result is passed on at once, so that a killed run loses few."""
 
 import threading
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from queue import SimpleQueue
@@ -11,39 +10,32 @@ from ..errors import OonpError, RecordError
 from ..ontology.records import FORMAT_VERSION, Record
 from ..ontology.records.provenance import with_labeller
 from .prompt import Prompt
-from .replies import read_reply
-from .server import Answer, Server
+from .reading import Reading, Tally
+from .server import Server
 
 T = TypeVar("T")
 
-MAX_FAILURES = 8  # after this many failed requests in a row, the documents are unlikely to be the cause
+MAX_FAILURES = 8  # after this many failed documents in a row, their texts are unlikely to be the cause
 _TRIAL_TEXT = "Nothing happened."
-
-
-def length_fault(text: str, limit: int) -> str | None:
-    if len(text) > limit:
-        return f"it has {len(text):,} characters, and --max-characters is {limit:,}. Split it, or raise that."
-    return None
 
 
 @dataclass(kw_only=True)
 class Job:
     server: Server
     prompt: Prompt
-    workers: int
+    workers: int  # documents at once; each has one request open, since its parts are read in turn
     max_characters: int
     max_tokens: int | None
     has_labels: bool = False  # whether this run, or the one that it resumes, has labelled a document
-    tokens: Counter[str] = field(default_factory=Counter)
-    dropped: Counter[str] = field(default_factory=Counter)
-    _failures: int = 0  # requests that have failed since the last success
+    tally: Tally = field(default_factory=Tally)
+    _failures: int = 0  # documents that have failed since the last success
 
     def run(self, documents: Iterable[tuple[Record, T]]) -> Iterator[tuple[T, dict[str, Any] | str]]:
         """Each document's tag, with its weak record or the reason that it has none.
 
-        If the run has to stop, it first waits for the open requests, since their answers are paid for.
+        If the run has to stop, it first waits for the documents that are being read, since their answers are paid for.
         """
-        answers: SimpleQueue[tuple[Record, T, Answer | Exception]] = SimpleQueue()
+        answers: SimpleQueue[tuple[Record, T, dict[str, Any] | str | Exception, Tally]] = SimpleQueue()
         waiting, stop, rest, last_fault = 0, None, iter(documents), ""
         while True:
             # A run that may be set up wrongly starts with few requests.
@@ -58,13 +50,13 @@ class Job:
                 stop = error
             if not waiting:
                 break
-            record, tag, answer = answers.get()
+            record, tag, result, tally = answers.get()
             waiting -= 1
-            if isinstance(answer, Exception):
-                stop = answer
+            self.tally.add(tally)
+            if isinstance(result, Exception):
+                stop = result
                 continue
-            result = self._record(record, answer)
-            if self._needs_request(record.text):
+            if record.text.strip():  # a blank text needs no request, and so says nothing of the server
                 if isinstance(result, str):
                     self._failures, last_fault = self._failures + 1, result
                 else:
@@ -81,36 +73,34 @@ class Job:
         """
         if self._failures < MAX_FAILURES:
             return
-        if self.has_labels:
-            answer = self.server.ask(self.prompt, _TRIAL_TEXT, self.max_tokens)
-            if not isinstance(self._record(Record(text=_TRIAL_TEXT), answer), str):
-                self._failures = 0
-                return
+        if self.has_labels and not isinstance(self._label(Record(text=_TRIAL_TEXT), self.tally), str):
+            self._failures = 0
+            return
         raise OonpError(
-            f"{self._failures} requests in a row have failed, so no more are sent. Check --model and the server, "
+            f"{self._failures} documents in a row have failed, so no more are sent. Check --model and the server, "
             f"mend the cause, and pass --resume. The last one failed because {last_fault}"
         )
 
-    def _needs_request(self, text: str) -> bool:
-        return bool(text.strip()) and not length_fault(text, self.max_characters)
-
     def _ask(self, record: Record, tag: Any, answers: SimpleQueue) -> None:
-        answer: Answer | Exception
+        result: dict[str, Any] | str | Exception
+        tally = Tally()  # its own, since this runs in a thread
         try:
-            if self._needs_request(record.text):
-                answer = self.server.ask(self.prompt, record.text, self.max_tokens)
-            else:
-                answer = Answer('{"objects": {}}', length_fault(record.text, self.max_characters))
+            result = self._label(record, tally)
         except Exception as error:
-            answer = error
-        answers.put((record, tag, answer))
+            result = error
+        answers.put((record, tag, result, tally))
 
-    def _record(self, record: Record, answer: Answer) -> dict[str, Any] | str:
-        self.tokens.update({"in": answer.tokens_in, "out": answer.tokens_out})
-        if answer.fault:
-            return answer.fault
+    def _label(self, record: Record, tally: Tally) -> dict[str, Any] | str:
+        reading = Reading(
+            text=record.text,
+            server=self.server,
+            prompt=self.prompt,
+            max_characters=self.max_characters,
+            max_tokens=self.max_tokens,
+            tally=tally,
+        )
         try:
-            facts = read_reply(answer.content, record.text, self.prompt.schema, self.dropped)
+            facts = reading.run().to_record()
         except RecordError as error:
             return str(error)
         front = {"version": FORMAT_VERSION, "id": record.id, "text": record.text}

@@ -1,89 +1,122 @@
-"""Make a weak record of a reply. Whatever is not in the text, or not in the schema, is dropped and counted."""
+"""Take the facts from a reply. Whatever is not in the text, or not in the schema, is dropped and counted."""
 
 import json
 from collections import Counter
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from ..errors import RecordError
 from ..ontology.schema import Schema
-from ..text.search import TextSearch
+from ..text.search import Place, TextSearch
 from ..validation import find_name
-from .reply_json import Reply, ReplyObject, find_reply
+from .facts import Facts, Found, Link, name_properties
+from .parts import Part
+from .reply_json import Reply, ReplyLink, ReplyObject, find_reply
+
+_Named = dict[str | None, list[Found]]  # by the model's ids, which may repeat in each class
 
 
-def read_reply(content: str, text: str, schema: Schema, dropped: Counter[str]) -> dict[str, Any]:
-    """The record's objects and links. Raises RecordError if the reply does not have the form that was asked for."""
-    reply = find_reply(content)
-    classes = [name for name, items in reply.objects.items() if items]
-    if classes and not any(find_name(name, schema.objects) for name in classes):
-        # An empty record would teach that the text holds nothing, which the model did not say.
-        raise RecordError("the reply uses none of the schema's classes. Try again, or use another model.")
-    search = TextSearch(text)
-    objects: list[dict[str, Any]] = []
-    named: dict[str | None, list[dict[str, Any]]] = {}  # by the model's ids, which may repeat in each class
-    for written, items in reply.objects.items():
-        for item in items:
-            if (type := find_name(written, schema.objects)) is None:
-                dropped["objects of unknown classes"] += 1
-            elif any(other["type"] == type for other in named.get(item.id, ())):
-                dropped["objects whose id is taken"] += 1
-            elif (properties := _properties(item, type, search, schema, dropped)) is not None:
-                objects.append({"id": f"o{len(objects) + 1}", "type": type, "properties": properties})
-                if item.id is not None:
-                    named.setdefault(item.id, []).append(objects[-1])
-    return {"objects": objects, "links": _links(reply, named, schema, dropped)}
+@dataclass
+class ReplyReader:
+    """Reads the replies about one text."""
 
+    search: TextSearch  # in the whole text, since a reply may repeat a value of an earlier part
+    schema: Schema
+    dropped: Counter[str]
 
-def _properties(
-    item: ReplyObject, type: str, search: TextSearch, schema: Schema, dropped: Counter[str]
-) -> dict[str, Any] | None:
-    """The properties to keep. A value that is dropped is left out, which marks it as unknown.
+    def read(self, content: str, part: Part, known: Sequence[Found] = ()) -> Facts:
+        """Raises RecordError if the reply does not have the form that was asked for.
 
-    Gives None if objects of this class have a name, and the text does not have this one's.
-    """
-    specs = schema.objects[type].properties
-    properties: dict[str, str | None] = {}
-    for written, given in item.values.items():
-        value = json.dumps(given) if isinstance(given, bool) else given
-        if (name := find_name(written, specs)) is None:
-            dropped["unknown properties"] += 1
-        elif not isinstance(value, str | None):
-            dropped["values that are not one string"] += 1
-        elif value is None or not value.strip():
-            properties[name] = None
-        elif specs[name].values and (category := find_name(value, specs[name].values)):
-            properties[name] = category
-        elif not specs[name].values and (places := search.find(value)):
-            spellings = [search.layout.between(*place) for place in places]
-            properties[name] = value if value in spellings else spellings[0]
-        else:
-            dropped["values outside their category" if specs[name].values else "values that are not in the text"] += 1
-    names = [name for name, spec in specs.items() if spec.type == "text" and not spec.labels]
-    if names and not any(map(properties.get, names)):
-        dropped["objects with no name in the text"] += 1
-        return None
-    return {name: {"value": value} for name, value in properties.items()}
+        `known` are the objects of earlier parts that the model was shown. They keep their ids.
+        """
+        reply = find_reply(content)
+        classes = [name for name, items in reply.objects.items() if items]
+        if classes and not any(find_name(name, self.schema.objects) for name in classes):
+            # An empty record would teach that the text holds nothing, which the model did not say.
+            raise RecordError("the reply uses none of the schema's classes. Try again, or use another model.")
+        objects: list[Found] = []
+        named: _Named = {}
+        known_ids: dict[tuple[str, str | None], str] = {(obj.type, obj.id): obj.id for obj in known}
+        for written, item in ((written, item) for written, items in reply.objects.items() for item in items):
+            if (type := find_name(written, self.schema.objects)) is None:
+                self.dropped["objects of unknown classes"] += 1
+                continue
+            if any(other.type == type for other in named.get(item.id, ())):
+                self.dropped["objects whose id is taken"] += 1
+                continue
+            values, names = self._values(item, type, part, reply), name_properties(self.schema.objects[type])
+            known_id = known_ids.get((type, item.id))
+            if names and not any(map(values.get, names)) and not known_id:
+                self.dropped["objects with no name in the text"] += 1
+                continue
+            objects.append(Found(known_id or f"o{len(objects) + 1}", type, values))
+            if item.id is not None:
+                named.setdefault(item.id, []).append(objects[-1])
+        for obj in known:
+            named.setdefault(obj.id, [obj])  # a link may use a known object that the reply does not list again
+        return Facts(objects, self._within_limits(self._links(reply.links, named)), self._links(reply.ended, named))
 
+    def _values(self, item: ReplyObject, type: str, part: Part, reply: Reply) -> dict[str, str | None]:
+        """The values to keep. One that is dropped is left out, which marks it as unknown."""
+        specs, layout = self.schema.objects[type].properties, self.search.layout
+        values: dict[str, str | None] = {}
+        for written, given in item.values.items():
+            value = json.dumps(given) if isinstance(given, bool) else given
+            if (name := find_name(written, specs)) is None:
+                self.dropped["unknown properties"] += 1
+            elif not isinstance(value, str | None):
+                self.dropped["values that are not one string"] += 1
+            elif value is None or not value.strip():
+                values[name] = None
+            elif specs[name].values and (category := find_name(value, specs[name].values)):
+                values[name] = category
+            elif specs[name].values:
+                self.dropped["values outside their category"] += 1
+            elif not (places := self.search.find(value)):
+                self.dropped["values that are not in the text"] += 1
+            elif self._may_be_cut_short(value, places, part, reply):
+                self.dropped["values at the very edge of a part, which the part beside it reads whole"] += 1
+            else:
+                spellings = [layout.between(*place) for place in places]
+                values[name] = value if value in spellings else spellings[0]
+        return values
 
-def _links(
-    reply: Reply, named: dict[str | None, list[dict[str, Any]]], schema: Schema, dropped: Counter[str]
-) -> list[dict[str, str]]:
-    links: dict[tuple[str, str, str], None] = {}
-    counts: Counter[tuple[str, str]] = Counter()
-    for written, item in ((written, item) for written, items in reply.links.items() for item in items):
-        if (name := find_name(written, schema.links)) is None:
-            dropped["links of unknown types"] += 1
-            continue
-        spec = schema.links[name]
-        sources = [obj["id"] for obj in named.get(item.source, ()) if obj["type"] in spec.source]
-        targets = [obj["id"] for obj in named.get(item.target, ()) if obj["type"] in spec.target]
-        if len(sources) != 1 or len(targets) != 1 or sources == targets:
-            dropped["links without two ends that the schema allows"] += 1
-        elif (link := (name, sources[0], targets[0])) in links:
-            continue
-        elif spec.max_targets and counts[link[:2]] >= spec.max_targets:
-            dropped["links beyond max_targets"] += 1
-        else:
-            links[link] = None
-            counts[link[:2]] += 1
-    return [{"type": type, "source": source, "target": target} for type, source, target in links]
+    def _may_be_cut_short(self, value: str, places: list[Place], part: Part, reply: Reply) -> bool:
+        """A cut inside a sentence may leave "Ann" of "Ann Lee". The neighbouring part has the whole name.
+
+        The value is believed if the part also has it away from the cuts, other than inside a longer value.
+        """
+        inside = [place for place in places if part.reaches(*place)]
+        clear = [place for place in inside if not part.may_cut_short(self.search.layout.source, *place)]
+        if clear == inside:
+            return False
+        others = {str(other) for items in reply.objects.values() for item in items for other in item.values.values()}
+        longer = [place for other in others - {value} if value in other for place in self.search.find(other)]
+        return all(any(first <= start and end <= last for first, last in longer) for start, end in clear)
+
+    def _links(self, listed: Mapping[str, list[ReplyLink]], named: _Named) -> list[Link]:
+        links: list[Link] = []
+        for written, item in ((written, item) for written, items in listed.items() for item in items):
+            if (name := find_name(written, self.schema.links)) is None:
+                self.dropped["links of unknown types"] += 1
+                continue
+            spec = self.schema.links[name]
+            sources = [obj.id for obj in named.get(item.source, ()) if obj.type in spec.source]
+            targets = [obj.id for obj in named.get(item.target, ()) if obj.type in spec.target]
+            if len(sources) != 1 or len(targets) != 1 or sources == targets:
+                self.dropped["links without two ends that the schema allows"] += 1
+            else:
+                links.append(Link(name, sources[0], targets[0]))
+        return list(dict.fromkeys(links))
+
+    def _within_limits(self, links: list[Link]) -> list[Link]:
+        kept: list[Link] = []
+        counts: Counter[tuple[str, str]] = Counter()
+        for link in links:
+            counts[link.type, link.source] += 1
+            limit = self.schema.links[link.type].max_targets
+            if limit and counts[link.type, link.source] > limit:
+                self.dropped["links beyond max_targets"] += 1
+            else:
+                kept.append(link)
+        return kept

@@ -44,14 +44,15 @@ class ReplyObject(_Part):
         return (self.model_extra or {}) | (self.properties or {})
 
 
-class _Link(_Part):
+class ReplyLink(_Part):
     source: str | None
     target: str | None
 
 
 class Reply(_Part):
     objects: Annotated[dict[str, list[ReplyObject]], BeforeValidator(_by_type)]
-    links: Annotated[dict[str, list[_Link]], BeforeValidator(_by_type)] = {}
+    links: Annotated[dict[str, list[ReplyLink]], BeforeValidator(_by_type)] = {}
+    ended: Annotated[dict[str, list[ReplyLink]], BeforeValidator(_by_type)] = {}  # asked only of a long text's parts
 
     @model_validator(mode="after")
     def _check_links(self) -> "Reply":

@@ -90,15 +90,15 @@ class Server:
             return Answer(fault=f"the server answered: {self._quote(error)}" if error else _NO_COMPLETION)
         choice, (tokens_in, tokens_out) = completion.choices[0], completion.tokens
         fault = None
-        if is_cut(prompt.messages(text), text, tokens_in):
+        if is_cut(prompt.messages(text), prompt.context_text + text, tokens_in):
             fault = (
                 f"the server read only {tokens_in:,} tokens, so it has cut the prompt. Raise the server's context "
-                "(for Ollama, OLLAMA_CONTEXT_LENGTH), or split the text."
+                "(for Ollama, OLLAMA_CONTEXT_LENGTH), or lower --max-characters."
             )
         elif choice.message.refusal or choice.finish_reason == "content_filter":
             fault = f"the model refused ({self._quote(choice.message.refusal or choice.finish_reason)})."
         elif choice.finish_reason == "length":
-            fault = "the reply was cut off. Raise --max-tokens or the server's context."
+            fault = "the reply was cut off. Raise --max-tokens or the server's context, or lower --max-characters."
         return Answer(choice.message.text, fault, tokens_in, tokens_out)
 
     def _quote(self, said: object) -> str:

@@ -86,11 +86,11 @@ def test_a_fault_fails_its_document_alone_and_resume_asks_only_for_those(tmp_pat
         "too long": (400, {"error": "context exceeded"}),
         "down": (503, {}),
     }
-    texts = [*faults, "fine", "x" * 50]
+    texts = [*faults, "fine"]
     with serve(lambda text: faults.get(text, NOTHING)) as (url, requests):
-        result = oonp(*arguments(tmp_path, texts, url, "--retries", 1, "--max-characters", 40))
+        result = oonp(*arguments(tmp_path, texts, url, "--retries", 1))
         assert result.exit_code == 3 and list(labelled(tmp_path)) == ["fine"]
-        assert all(f"document 'd{n}'" in result.output for n in (*range(7), 8))
+        assert all(f"document 'd{n}'" in result.output for n in range(7))
         faults.clear()
         requests.clear()
         assert oonp(*arguments(tmp_path, texts, url, "--resume")).exit_code == 0

@@ -15,6 +15,7 @@ from ..printing import one_line
 if TYPE_CHECKING:
     from ...inputs import Inputs
     from ...llm.prompt import Prompt
+    from ...llm.reading import Tally
     from ...ontology.records import Record
     from ...ontology.schema import Schema
 
@@ -34,7 +35,7 @@ def label(
     resume: Annotated[bool, typer.Option("--resume", help="Label only what the output lacks.")] = False,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace an existing output.")] = False,
     keep_going: Annotated[bool, typer.Option("--keep-going", help="Exit with 0 if any document has labels.")] = False,
-    max_characters: Annotated[int, typer.Option(min=1, help="Refuse a longer text.")] = 20_000,
+    max_characters: Annotated[int, typer.Option(min=1, help="Read a longer text in parts of this size.")] = 20_000,
     max_tokens: Annotated[int | None, typer.Option(min=1, help="The longest reply. Default: the server's.")] = None,
     retries: Annotated[int, typer.Option(min=0, help="Further tries after a 429, a 5xx or a timeout.")] = 5,
     timeout: Annotated[float, typer.Option(min=0.1, help="Seconds to wait for a reply.")] = 600,
@@ -132,9 +133,9 @@ def label(
             raise typer.Exit(130) from None
         except OonpError:
             if counts:
-                typer.echo(_summary(counts, job.tokens, job.dropped), err=True)
+                typer.echo(_summary(counts, job.tally), err=True)
             raise
-    typer.echo(_summary(counts, job.tokens, job.dropped), err=True)
+    typer.echo(_summary(counts, job.tally), err=True)
     if overwrite and not counts["labelled"] and output != STANDARD_OUTPUT and not is_empty(output):
         typer.secho(f"Error: nothing was labelled, so {output} is left as it was.", fg="red", err=True)
         raise typer.Exit(SOME_FAILED if counts["failed"] else 1)
@@ -157,30 +158,51 @@ def _describe(inputs: "Inputs", prompt: "Prompt", max_characters: int) -> None:
     import json
 
     from ...inputs import InputRecord
-    from ...llm.job import length_fault
+    from ...llm.facts import Facts
+    from ...llm.known import room_for_known
+    from ...llm.parts import cut_into_parts
 
-    documents = size = 0
+    documents = requests = cuts = size = 0
+    form = prompt.response_format
     for item in inputs:
-        if isinstance(item, InputRecord) and (fault := length_fault(item.record.text, max_characters)):
-            item = item.failure(fault)
         if not isinstance(item, InputRecord):
             typer.secho(f"Error: {one_line(item.message)}", fg="red", err=True)
             continue
-        messages = prompt.messages(item.record.text)
-        if not documents:
-            for message in messages:
-                typer.secho(f"# {message['role']}", bold=True)
-                typer.echo("\n".join(map(one_line, message["content"].split("\n"))) + "\n")
+        parts = cut_into_parts(item.record.text, max_characters)
         documents += 1
-        size += sum(len(message["content"].encode()) for message in messages)
+        cuts += max(len(parts) - 1, 0)
+        for number, part in enumerate(parts, 1):
+            own = prompt.for_part(number, len(parts), Facts()) if len(parts) > 1 else prompt
+            messages = own.messages(part.of(item.record.text))
+            if not requests:
+                form = own.response_format
+                for message in messages:
+                    typer.secho(f"# {message['role']}", bold=True)
+                    typer.echo("\n".join(map(one_line, message["content"].split("\n"))) + "\n")
+            requests += 1
+            size += sum(len(message["content"].encode()) for message in messages)
     typer.secho("# The reply's form", bold=True)
-    typer.echo(json.dumps(prompt.response_format, ensure_ascii=False))
-    typer.echo(f"\nDocuments: {documents:,}. Tokens to send: roughly {size // BYTES_PER_TOKEN:,}. Nothing was sent.")
+    typer.echo(json.dumps(form, ensure_ascii=False))
+    counts = f"Documents: {documents:,}. Requests: {requests:,}. Tokens to send: roughly {size // BYTES_PER_TOKEN:,}."
+    typer.echo(f"\n{counts} Nothing was sent.")
+    if cuts:
+        typer.echo(
+            "Long texts are read in parts. Telling each part what the earlier ones held adds up to roughly "
+            f"{cuts * room_for_known(max_characters) // BYTES_PER_TOKEN:,} tokens. "
+            f"Checking events where parts overlap adds short requests: at most {cuts:,}."
+        )
 
 
-def _summary(counts: Counter[str], tokens: Counter[str], dropped: Counter[str]) -> str:
+def _summary(counts: Counter[str], tally: "Tally") -> str:
     text = f"Labelled {counts['labelled']:,} {'document' if counts['labelled'] == 1 else 'documents'}."
-    text += f" Tokens: {tokens['in']:,} in, {tokens['out']:,} out."
+    text += f" Read in parts: {tally.long_texts:,}, in {tally.parts:,} parts." if tally.long_texts else ""
+    text += f" Tokens: {tally.tokens['in']:,} in, {tally.tokens['out']:,} out."
     text += f" Already there: {counts['kept']:,}." if counts["kept"] else ""
     text += f" Failed: {counts['failed']:,}. Pass --resume to try them again." if counts["failed"] else ""
-    return "\n".join([text, *(f"Dropped: {topic} ({count:,})" for topic, count in dropped.most_common())])
+    lines = [text, *(f"Dropped: {topic} ({count:,})" for topic, count in tally.dropped.most_common())]
+    if tally.crowded_parts:
+        lines.append(
+            f"In {tally.crowded_parts:,} of the parts, there was no room to show the model all the earlier objects. "
+            "One that the text comes back to without its name may be listed twice. Raise --max-characters if you can."
+        )
+    return "\n".join(lines)
