@@ -122,6 +122,7 @@ commands:
     script:
       - "python -m project.benchmarks.correcting missed"
       - "python -m project.benchmarks.correcting new-link"
+      - "python -m project.benchmarks.correcting short-runs"
       - "python -m project.benchmarks.correcting curves"
 
   - name: values

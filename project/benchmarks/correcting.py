@@ -117,13 +117,14 @@ def new_link(model: Path, output: Path) -> dict[str, dict[str, float]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["curves", "missed", "new-link"])
+    parts = {"missed": missed, "new-link": new_link, "short-runs": short_runs}
+    parser.add_argument("part", choices=["curves", *parts])
     parser.add_argument("--model", type=Path, default=Path("training/model-best"))
     parser.add_argument("--seeds", nargs="+", type=int, default=[0, 1, 2])
     parser.add_argument("--output", type=Path, default=Path("training/benchmarks/correcting"))
     args = parser.parse_args()
     if args.part != "curves":
-        print(json.dumps((missed if args.part == "missed" else new_link)(args.model, args.output / args.part)))
+        print(json.dumps(parts[args.part](args.model, args.output / args.part)))
         return
     runs = [curves(args.output, seed) for seed in args.seeds]
     means = {way: [round(statistics.mean(scores), 2) for scores in zip(*(run[way] for run in runs))] for way in runs[0]}
