@@ -95,8 +95,9 @@ class Sources:
                 if place[0] < place[1] and not earlier.touches(*place):
                     found[place] = {"kb_id": span.kb_id_} if span.kb_id and span.kb_id_ != _NIL else {}
         # Cues come last, so that leaving them out of the output moves no mention.
-        cues = [((span.start_char, span.end_char, span.label_), {}) for span in _group(doc, CUES) or ()]
-        return [{"start": a, "end": b, "label": label, **id} for (a, b, label), id in [*sorted(found.items()), *cues]]
+        cues = [(span.start_char, span.end_char, span.label_) for span in _group(doc, CUES) or ()]
+        places = [*sorted(found), *cues]
+        return [{"start": a, "end": b, "label": label, **found.get((a, b, label), {})} for a, b, label in places]
 
     def events(self, doc: Doc, action_space: ActionSpace, mentions: Spans, length: int) -> Spans:
         """`length` is that of the text. A text without mentions has only the events that were given, and triggers."""

@@ -103,7 +103,7 @@ class _Mending:
             if label == self.names.same_as and self.gone & {later, earlier}:
                 runs.merge(later, earlier)
         joined_anew = {end for relation in self.identities for end in (relation.source, relation.target)}
-        heirs = {}
+        heirs: dict[str, str] = {}
         for run in runs.subsets():
             members = [id for id in self.regions if id in run and id in self.nodes]
             # The person has said whose mention a redrawn span is, if they have joined it to another.
