@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from ...errors import RecordError
 from ...validation import find_name, unknown
-from ..schema import ClassSpec, Schema
-from .record import LinkRecord, ObjectRecord, Record
+from ..schema import ClassSpec, PropertySpec, Schema
+from .record import LinkRecord, ObjectRecord, Property, Record
 
 
 def conform(record: Record, schema: Schema, where: str | None = None) -> Record:
@@ -35,12 +35,20 @@ def violations(record: Record, schema: Schema) -> Iterator[str]:
         obj.type = name
         for key, message in _object_faults(record, obj, schema.objects[name]):
             yield f"objects[{i}].{key}: {message}"
+    for name, count in Counter(obj.type for obj in record.objects or ()).items():
+        if count > 1 and name in schema.objects and schema.objects[name].document:
+            yield f"objects: {name} is a document class, and the record has {count} of them. Keep one."
     yield from _link_faults(record, schema)
 
 
 def _object_faults(record: Record, obj: ObjectRecord, spec: ClassSpec) -> Iterator[tuple[str, str]]:
     mentions = record.mentions or []
-    if spec.event and obj.mentions:
+    if spec.document and (obj.mentions or obj.event is not None):
+        key = "mentions" if obj.mentions else "event"
+        yield key, f"{obj.type} is a document class, whose object stands for the whole text. Remove '{key}'."
+    elif obj.document and not spec.document:
+        yield "document", f"{obj.type} is not a document class. Remove 'document', or declare it with document: true."
+    elif spec.event and obj.mentions:
         yield "mentions", f"{obj.type} is an event class. Put the span in event_spans, and give its index as 'event'."
     elif obj.event is not None and not spec.event:
         yield "event", f"{obj.type} is not an event class. Remove 'event', or declare it with event: true."
@@ -57,17 +65,42 @@ def _object_faults(record: Record, obj: ObjectRecord, spec: ClassSpec) -> Iterat
         key, declared = f"properties.{name}", spec.properties.get(name)
         if declared is None:
             yield key, unknown(f"{obj.type} property", name, spec.properties)
-        elif declared.type == "category":
-            value = record.value_of(prop)
-            prop.value = value and (find_name(value, declared.values) or value)
-            if prop.value is not None and prop.value not in declared.values:
-                yield key, unknown("value", prop.value, declared.values)
-        elif prop.mention is None:
             continue
-        elif declared.labels and not find_name(label := mentions[prop.mention].label, declared.labels):
-            yield key, f"mention {prop.mention} is labelled {label!r}. Add that label to the property's 'from'."
-        elif not declared.labels and prop.mention not in (obj.mentions or ()):
-            yield key, f"mention {prop.mention} is not one of the object's own. Add it, or give the property a 'from'."
+        if declared.many:
+            prop = (obj.properties or {})[name] = prop if prop.values is not None else Property(values=prop.entries)
+        elif prop.values is not None and len(prop.values) <= 1:
+            prop = (obj.properties or {})[name] = next(iter(prop.values), Property())
+        elif prop.values is not None:
+            yield key, f"it has {len(prop.values)} values. Keep one, or declare the property with many: true."
+        yield from ((key, fault) for entry in prop.entries if (fault := _value_fault(record, obj, entry, declared)))
+    if spec.document and obj.is_weak and _says_where(record, obj, spec):
+        obj.document = True
+
+
+def _value_fault(record: Record, obj: ObjectRecord, prop: Property, declared: PropertySpec) -> str | None:
+    if declared.type == "category":
+        value = record.value_of(prop)
+        prop.value = value and (find_name(value, declared.values) or value)
+        return None if prop.value in declared.values else unknown("value", prop.value, declared.values)
+    if prop.mention is None:
+        return None
+    if declared.labels and not find_name(label := (record.mentions or [])[prop.mention].label, declared.labels):
+        return f"mention {prop.mention} is labelled {label!r}. Add that label to the property's 'from'."
+    if not declared.labels and prop.mention not in (obj.mentions or ()):
+        return f"mention {prop.mention} is not one of the object's own. Add it, or give the property a 'from'."
+    return None
+
+
+def _says_where(record: Record, obj: ObjectRecord, spec: ClassSpec) -> bool:
+    """Whether a document's object is annotated: each of its texts has a mention, and nothing else is weak."""
+    texts = (
+        p for name, p in (obj.properties or {}).items() if name in spec.properties and spec.properties[name].labels
+    )
+    return (
+        record.mentions is not None
+        and all(entry.mention is not None for prop in texts for entry in prop.entries)
+        and not any(other.is_weak for other in record.objects or () if other is not obj)
+    )
 
 
 def _link_faults(record: Record, schema: Schema) -> Iterator[str]:

@@ -60,8 +60,20 @@ def _check_date(date: str) -> str:
     return date
 
 
+def _as_property(value: Any) -> Any:
+    """A text is short for a `value`, and a list for `values`."""
+    if isinstance(value, dict) and isinstance(value.get("value"), list):
+        return {"values" if key == "value" else key: part for key, part in value.items()}
+    if isinstance(value, list):
+        return {"values": value}
+    return value if isinstance(value, dict | Property) else {"value": value}
+
+
 class Property(Model):
-    """A mention to copy, a value, or both. With neither, the object is known to have no such property."""
+    """A mention to copy, a value, or both. With neither, the object is known to have no such property.
+
+    One that the schema declares with `many` has only `values`, each of which is a property of its own.
+    """
 
     mention: NonNegativeInt | None = None
     value: Annotated[str | None, BeforeValidator(lambda v: str(v).lower() if isinstance(v, bool) else v)] = None
@@ -71,20 +83,34 @@ class Property(Model):
     number: int | float | None = None
     unit: str | None = None
     date: Annotated[str, AfterValidator(_check_date)] | None = None
+    values: list[Annotated["Property", BeforeValidator(_as_property)]] | None = None
 
     @property
     def spellings(self) -> list[str]:
         return [] if self.value is None else [self.value, *(self.aliases or ())]
 
+    @property
+    def entries(self) -> list["Property"]:
+        """Its values one by one, whether it holds none, one or many."""
+        if self.values is not None:
+            return self.values
+        return [] if self.value is None and self.mention is None else [self]
 
-def _as_property(value: Any) -> Any:
-    return value if isinstance(value, dict | Property) else {"value": value}
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.values is not None and (beside := sorted(self.model_dump(exclude_none=True).keys() - {"values"})):
+            raise Fault((beside[0],), "beside 'values', it belongs to no value. Put it in one of them.")
+        for i, entry in enumerate(self.values or ()):
+            if entry.values is not None or not entry.entries:
+                raise Fault(("values", i), "each entry needs one value or mention. Remove it, or give it one.")
+        return self
 
 
 class ObjectRecord(Model):
     id: str
     type: str
     event: int | None = None
+    document: Literal[True] | None = None  # it stands for the whole text, and has neither mentions nor an event
     mentions: list[NonNegativeInt] | None = None
     properties: dict[str, Annotated[Property, BeforeValidator(_as_property)]] | None = None
     score: float | None = None
@@ -94,7 +120,7 @@ class ObjectRecord(Model):
     @property
     def is_weak(self) -> bool:
         """Whether nothing ties this object to a place in the text."""
-        return not self.mentions and self.event is None
+        return not self.mentions and self.event is None and not self.document
 
 
 class LinkRecord(Model):
@@ -171,7 +197,7 @@ class Record(Model):
         data = self.model_dump(exclude_none=True)
         for obj in data.get("objects", ()):
             for prop in obj.get("properties", {}).values():
-                if "mention" not in prop:
+                if "mention" not in prop and "values" not in prop:
                     prop.setdefault("value", None)
         if self.version is not None:
             data["version"] = FORMAT_VERSION
@@ -188,6 +214,9 @@ class Record(Model):
         mention = self.mentions[prop.mention]
         fragments = ((part.start, part.end) for part in mention.fragments or ())
         return mention_text(self.text, mention.start, mention.end, fragments)
+
+    def values_of(self, prop: Property) -> list[str]:
+        return [value for entry in prop.entries if (value := self.value_of(entry)) is not None]
 
     def kb_id_of(self, obj: ObjectRecord) -> str | None:
         """The object's own `kb_id`, or else the one that its mentions agree on."""
@@ -271,7 +300,10 @@ class Record(Model):
                     raise Fault(("objects", i, "mentions"), message)
                 owners[index] = obj.id
             for name, prop in (obj.properties or {}).items():
-                self._check_mention(prop.mention, ("objects", i, "properties", name))
+                for entry in prop.entries:
+                    self._check_mention(entry.mention, ("objects", i, "properties", name))
+            if obj.document and (obj.mentions or obj.event is not None):
+                raise Fault(("objects", i, "document"), "it cannot have mentions or an event too. Remove either.")
             if obj.event is not None:
                 if obj.event not in free_events:
                     message = f"event {obj.event} has no span, or has an object already. Add it to event_spans."

@@ -76,11 +76,15 @@ Patterns = Annotated[list[WrittenPattern], Field(max_length=MAX_PATTERNS), Befor
 
 
 class PropertySpec(Model):
-    """Text copied from the object's own mentions or from spans labelled as in `from`, or a category."""
+    """Text copied from the object's own mentions or from spans labelled as in `from`, or a category.
+
+    With `many`, it holds a list of values.
+    """
 
     type: Annotated[Literal["text", "category"], BeforeValidator(lambda value: str(value).lower())]
     labels: Names = Field(default=[], alias="from")
     values: Names = []
+    many: bool = False
     description: str | None = None
     parse: Annotated[Literal["number", "money", "quantity", "date"] | None, BeforeValidator(_lower)] = None
 
@@ -99,20 +103,29 @@ class PropertySpec(Model):
 
 
 class ClassSpec(Model):
-    """A class of objects. On an event class, `mentions` lists further event labels that pick it."""
+    """A class of objects. On an event class, `mentions` lists further event labels that pick it.
+
+    A `document` class has exactly one object in every document, whose properties are the document's fields.
+    """
 
     mentions: Names = []
     event: bool = False
+    document: bool = False
     properties: dict[Name, PropertySpec] = Field(default={}, max_length=MAX_ENTRIES)
     description: str | None = None
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if not self.event and not self.mentions:
-            raise Fault((), "nothing can create an object of this class. Add mentions: [LABEL] or event: true.")
+        if self.document and (self.event or self.mentions):
+            key = "event" if self.event else "mentions"
+            raise Fault((key,), f"the object of a document class stands for the whole text. Remove '{key}'.")
+        if not (self.event or self.document or self.mentions):
+            remedy = "Add mentions: [LABEL], event: true or document: true."
+            raise Fault((), f"nothing can create an object of this class. {remedy}")
         for name, spec in self.properties.items():
-            if self.event and spec.type == "text" and not spec.labels:
-                raise Fault(("properties", name), "an event has no mentions to copy text from. Add from: [LABEL].")
+            if (self.event or self.document) and spec.type == "text" and not spec.labels:
+                owner = "an event" if self.event else "a document"
+                raise Fault(("properties", name), f"{owner} has no mentions to copy text from. Add from: [LABEL].")
         return self
 
 
