@@ -26,16 +26,17 @@ from ..neural.layers import as_index
 from ..neural.taggers import UnitTagger
 from ..reading.passages import CONTINUE, EVENT_SETTINGS, OUTSIDE, START, PassageDecoder, Passages
 from .batching import split_by_size
+from .candidates import Candidate, write_spans
 from .event_splitter import trimmed_span
 from .saved_pipe import MODEL_VERSION
-from .span_groups import AnchoredGroup, anchor_attrs, covering_span
+from .span_groups import covering_span
 from .torch_pipe import TorchPipe
 from .words import Words
 
 
 class Tagged(NamedTuple):
     events: Passages
-    anchors: Passages | None  # what the reader is to decide among, if anything
+    anchors: list[Candidate] | None  # what the reader is to decide among, if anything
 
 
 def _in_characters(words: Words, found: Passages) -> Passages:
@@ -55,12 +56,17 @@ class EventTagger(TorchPipe):
         self.model = model
         self.name = name
         self.key = spans_key
-        self.cfg = {"version": MODEL_VERSION, "event_labels": [], **EVENT_SETTINGS}
+        self.cfg = {"version": MODEL_VERSION, "event_labels": [], "weighs": True, **EVENT_SETTINGS}
         self._decoder = PassageDecoder
         self._set_layout(normalize_layout)
 
     def _after_loading(self) -> None:
         self._decoder = PassageDecoder if self.cfg.get("proposes", True) else Format1Decoder
+
+    @property
+    def tags(self) -> list[int | str]:
+        """What each output stands for."""
+        return [*range(START), *self.cfg["event_labels"]]
 
     def _units(self, words: Words) -> list[int]:
         return self._decoder(self.cfg).units(words.layout.text, words.layout.to_clean(words.starts))
@@ -77,29 +83,42 @@ class EventTagger(TorchPipe):
         for batch in split_by_size(docs, len):
             words = [self.words(doc) for doc in batch]
             units = list(map(self._units, words))
-            scores = np.zeros((0, START + 1))
+            scores = np.zeros((0, len(self.tags)))
             if any(map(len, words)):
                 logits = self.model.predict(self._inputs(batch, partial(self._score, units=units)))
-                scores = torch.softmax(logits, dim=1).cpu().numpy()
+                scores = self._probabilities(logits)
             found += self._decode_all(words, units, scores)
         return found
+
+    def _probabilities(self, logits: Tensor) -> np.ndarray:
+        return torch.softmax(logits.detach(), dim=1).cpu().numpy()
 
     def _decode_all(self, words: Sequence[Words], units: Sequence[list[int]], scores: np.ndarray) -> list[Tagged]:
         """Each text's events, in characters."""
         parts = np.split(scores, np.cumsum([len(cuts) - 1 for cuts in units])[:-1])
-        decoder, tagged = self._decoder(self.cfg), []
-        for each, cuts, part in zip(words, units, parts):
-            events = decoder.events(cuts, part)
-            anchors = decoder.anchors(cuts, part, events)
-            tagged.append(Tagged(_in_characters(each, events), anchors and _in_characters(each, anchors)))
-        return tagged
+        return list(map(self._decode, words, units, parts))
+
+    def _decode(self, words: Words, cuts: list[int], scores: np.ndarray) -> Tagged:
+        decoder = self._decoder(self.cfg)
+        events = decoder.events(cuts, scores)
+        if (anchors := decoder.anchors(cuts, scores, events)) is None:
+            return Tagged(_in_characters(words, events), None)
+        candidates = [Candidate(*anchor) for anchor in _in_characters(words, anchors)]
+        if self.cfg.get("weighs"):  # the reader of a format 2 tagger has not learnt to weigh probabilities
+            candidates = [
+                found._replace(probability=decoder.probability(cuts, scores, anchor), is_faint=anchor not in events)
+                for found, anchor in zip(candidates, anchors)
+            ]
+        return Tagged(_in_characters(words, events), candidates)
 
     def set_annotations(self, docs: Iterable[Doc], found: Sequence[Tagged]) -> None:
         for doc, (events, anchors) in zip(docs, found):
-            spans = _trimmed(doc, events)
-            offered = ((span.start_char, span.end_char, span.label_) for span in _trimmed(doc, anchors or []))
-            attrs = None if anchors is None else anchor_attrs(spans, offered)
-            doc.spans[self.key] = AnchoredGroup(doc, self.key, spans, attrs)
+            trimmed = [
+                anchor._replace(start=span.start_char, end=span.end_char)
+                for anchor in anchors or ()
+                for span in _trimmed(doc, [anchor[:3]])
+            ]
+            write_spans(doc, self.key, _trimmed(doc, events), None if anchors is None else trimmed)
 
     def _gold(self, example: Example) -> Passages:
         """The reference's events, in the words of the predicted Doc."""
@@ -127,29 +146,30 @@ class EventTagger(TorchPipe):
             )
         self.cfg.pop("proposes", None)
         self.cfg["event_labels"], self._decoder = sorted(labels), PassageDecoder
-        build_module(self.model, self._sample(examples, nlp), n_tags=START + len(labels))
+        build_module(self.model, self._sample(examples, nlp), n_tags=len(self.tags))
 
     def _training_job(self, examples: list[Example]) -> Job | None:
         words = [self.words(example.predicted) for example in examples]
+        if not any(map(len, words)):
+            return None
         units = list(map(self._units, words))
+
+        def job(tagger: UnitTagger, vectors: Tensor) -> Tensor:
+            logits = self._score(tagger, vectors, units)
+            for each, (events, anchors) in zip(words, self._decode_all(words, units, self._probabilities(logits))):
+                each.guesses[self.key] = [Candidate(*event) for event in events] if anchors is None else anchors
+            return self._loss(logits, examples, units)
+
+        return job
+
+    def _loss(self, logits: Tensor, examples: list[Example], units: list[list[int]]) -> Tensor:
         # A reference without the span group says nothing about events; cross_entropy ignores -100.
         tags = [
             tag if self.key in example.reference.spans else -100
             for example, cuts in zip(examples, units)
             for tag in self._tags(example, cuts)
         ]
-        if not tags:
-            return None
-
-        def job(tagger: UnitTagger, vectors: Tensor) -> Tensor:
-            logits = self._score(tagger, vectors, units)
-            guesses = self._decode_all(words, units, torch.softmax(logits.detach(), dim=1).cpu().numpy())
-            for each, (events, anchors) in zip(words, guesses):
-                found = events if anchors is None else anchors
-                each.guesses[self.key] = [{"start": start, "end": end, "label": label} for start, end, label in found]
-            return functional.cross_entropy(logits, as_index(tags, vectors), reduction="sum")
-
-        return job
+        return functional.cross_entropy(logits, as_index(tags, logits), reduction="sum")
 
     def score(self, examples: Iterable[Example], **_: Any) -> dict[str, float]:
         """An event is found if a predicted one shares more than half of their text with it."""

@@ -35,7 +35,7 @@ def make_reader(
     spans: list[str],
     events_key: str,
     group_events_by_id: bool,
-    anchors: Literal["triggers", "passages", "sentences"] | None,
+    anchors: Literal["triggers", "passages", "tagged_sentences", "sentences"] | None,
     rules: list[str],
     actions: bool,
     span_noise: float,
@@ -73,18 +73,17 @@ def make_event_finder(
     nlp: Language,
     name: str,
     model: Model,
-    mode: Literal["trained", "paragraph", "pattern"],
+    mode: Literal["trained", "sentences", "paragraph", "pattern"],
     pattern: str,
     spans_key: str,
     normalize_layout: bool | None,
 ) -> Pipe:
     from .event_splitter import PARAGRAPH, EventSplitter
     from .event_tagger import EventTagger
+    from .sentence_tagger import SentenceTagger
 
-    if mode == "trained":
-        return EventTagger(nlp.vocab, model, name, spans_key=spans_key, normalize_layout=normalize_layout).belonging_to(
-            nlp
-        )
+    if tagger := {"trained": EventTagger, "sentences": SentenceTagger}.get(mode):
+        return tagger(nlp.vocab, model, name, spans_key=spans_key, normalize_layout=normalize_layout).belonging_to(nlp)
     return EventSplitter(name, PARAGRAPH if mode == "paragraph" else pattern, spans_key=spans_key)
 
 

@@ -21,6 +21,7 @@ from .. import storage
 from ..configs import component_defaults
 from ..errors import ModelError, OonpWarning, RuleError
 from ..evaluation.calibration import rescore
+from ..legacy.cues import remove_cues
 from ..models.pretrained import ENCODED
 from ..models.reader import initialize_reader
 from ..models.torch_layer import Job, shim_of
@@ -32,23 +33,22 @@ from ..ontology.records.draft import draft_schema
 from ..ontology.schema import Schema
 from ..reading.action_space import ActionSpace, action_space_of_labels
 from ..reading.anchors import as_anchors, sentences
-from ..reading.document import Document
+from ..reading.document import Document, is_faint
 from ..reading.output import to_record
 from ..reading.rollout import rollout
 from ..reading.rules import PythonRule
 from ..reading.settings import READING, ReadingSettings
 from ..reading.state import State
 from ..reading.string_match import StringMatchPolicy
-from ..reading.supervision.located import CUE
 from ..reading.supervision.noise import add_noise
 from ..reading.supervision.reach import fit_reach
 from ..values import add_values, require_libraries
 from . import gold
 from .batching import collector_paused, split_by_size
+from .candidates import offered
 from .foreign_labels import LabelWatch
 from .saved_pipe import MODEL_VERSION
 from .sources import Sources, Spans
-from .span_groups import proposed_anchors
 from .torch_pipe import TorchPipe
 from .words import forget_words
 
@@ -167,12 +167,18 @@ class Reader(TorchPipe):
         action_space = self.action_space or action_space_of_labels(labels, self._reading)
         text = words.layout.source
         events = self.sources.events(doc, action_space, mentions, len(text))
-        if is_train and any(words.guesses.values()) and random.random() < self.upstream_rate:
+        if is_train and words.guesses and random.random() < self.upstream_rate:
             mentions, events = self.sources.guessed(words.guesses, mentions, events)
         elif is_train and self.span_noise:
             mentions, events = add_noise(text, words.starts, mentions, events, self.span_noise)
+        elif not is_train and self.cfg["is_trained"]:
+            mentions = self.sources.with_candidates(doc, mentions)
         anchors = self._anchors(doc, events, is_train=is_train) if action_space.event_classes else None
         spans = events if anchors is None else as_anchors(anchors)
+        if action_space.timed_links:  # such a link is decided while reading, too early to weigh a faint span
+            mentions, spans = ([span for span in each if not is_faint(span)] for each in (mentions, spans))
+        elif anchors is None:
+            spans = [span for span in spans if not is_faint(span)]
         return Document(action_space, words.layout, words.starts, mentions, spans, is_open=anchors is not None)
 
     def _anchors(self, doc: Doc, events: Spans, *, is_train: bool) -> Spans | None:
@@ -181,11 +187,17 @@ class Reader(TorchPipe):
             return None
         if not is_train and self.sources.has_own_events(doc):
             return None
-        if self.sources.anchors != "sentences":
-            return events if is_train else proposed_anchors(doc, self.sources.events_key)
         words, settings = self.words(doc), self._reading
-        places = sentences(words.layout, words.starts, settings.boundary_pattern) if len(words) else []
-        return [{"start": start, "end": end} for start, end in places] * settings.sharing
+        if self.sources.anchors == "sentences":
+            places = sentences(words.layout, words.starts, settings.boundary_pattern) if len(words) else []
+            events = [{"start": start, "end": end} for start, end in places]
+        elif not is_train:
+            if (candidates := offered(doc, self.sources.events_key)) is None:
+                return None
+            events = [found.as_span() for found in candidates]
+        if self.sources.anchors in ("triggers", "passages"):
+            return events
+        return events + [span for span in events if not is_faint(span)] * (settings.sharing - 1)
 
     @collector_paused()
     def predict(self, docs: Iterable[Doc]) -> list[State]:
@@ -219,8 +231,7 @@ class Reader(TorchPipe):
     def set_annotations(self, docs: Iterable[Doc], states: Sequence[State]) -> None:
         for doc, state in zip(docs, states):
             record = to_record(state, actions=self.actions)
-            while record["mentions"] and record["mentions"][-1]["label"].startswith(CUE):
-                record["mentions"] = record["mentions"][:-1]
+            remove_cues(record)
             if curves := self.cfg["calibration"]:
                 is_given = self.sources.anchors and not state.anchors  # the curve is for events that it decides
                 rescore(record, curves | {"event": [1, 0]} if is_given else curves)

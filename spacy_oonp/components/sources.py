@@ -3,25 +3,29 @@
 import json
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from operator import itemgetter
 from typing import Any, Literal
 
 from spacy.tokens import Doc, Span
 
 from ..errors import OonpError
+from ..legacy.cues import CUES
 from ..ontology.records import Record
 from ..ontology.records.passages import is_passage
 from ..reading.action_space import ActionSpace
-from .span_groups import CUES, current_spans, proposed_anchors
+from ..reading.document import CERTAINTY
+from .candidates import Candidate, offered
+from .span_groups import current_spans
 
 UPSTREAM_STAGES = ("mentions", "events")
 _GIVEN = "oonp_given"
 _NIL = "NIL"  # the id that spaCy's entity linker gives to what it does not know
 
 Spans = list[dict[str, Any]]
-AnchorKind = Literal["triggers", "passages", "sentences"]
+AnchorKind = Literal["triggers", "passages", "tagged_sentences", "sentences"]
 
 
 def check_given(given: Iterable[str]) -> frozenset[str]:
@@ -76,7 +80,7 @@ class Sources:
 
     def has_own_events(self, doc: Doc) -> bool:
         """Whether the user has given events, or a component of theirs has. Those are taken as they are."""
-        is_found = _has_group(doc, self.events_key) and proposed_anchors(doc, self.events_key) is None
+        is_found = _has_group(doc, self.events_key) and offered(doc, self.events_key) is None
         return is_found or "events" in _given(doc)
 
     def overruled(self, doc: Doc) -> list[str]:
@@ -94,10 +98,24 @@ class Sources:
                 place = span.start_char, span.end_char, span.label_ or key
                 if place[0] < place[1] and not earlier.touches(*place):
                     found[place] = {"kb_id": span.kb_id_} if span.kb_id and span.kb_id_ != _NIL else {}
-        # Cues come last, so that leaving them out of the output moves no mention.
         cues = [(span.start_char, span.end_char, span.label_) for span in _group(doc, CUES) or ()]
         places = [*sorted(found), *cues]
         return [{"start": a, "end": b, "label": label, **found.get((a, b, label), {})} for a, b, label in places]
+
+    def with_candidates(self, doc: Doc, mentions: Spans) -> Spans:
+        """The mentions with the probabilities that our span finders gave them, and the faint ones among them."""
+        candidates = [found for key in self.spans for found in offered(doc, key) or ()]
+        if not candidates or "mentions" in _given(doc):
+            return mentions
+        by_place = {found[:3]: found for found in candidates if not found.is_faint}
+        places = [(span["start"], span["end"], span["label"]) for span in mentions]
+        spans = [
+            span | {CERTAINTY: by_place[place].as_span()[CERTAINTY]} if place in by_place else span
+            for span, place in zip(mentions, places)
+        ]
+        taken = _Cover(places)
+        spans += [found.as_span() for found in candidates if found.is_faint and not taken.touches(*found[:3])]
+        return sorted(spans, key=itemgetter("start", "end", "label"))
 
     def events(self, doc: Doc, action_space: ActionSpace, mentions: Spans, length: int) -> Spans:
         """`length` is that of the text. A text without mentions has only the events that were given, and triggers."""
@@ -122,12 +140,14 @@ class Sources:
             events.append({"index": index, "start": span.start_char, "end": span.end_char, **label})
         return events
 
-    def guessed(self, guesses: Mapping[str, Spans], mentions: Spans, events: Spans) -> tuple[Spans, Spans]:
+    def guessed(
+        self, guesses: Mapping[str, Sequence[Candidate]], mentions: Spans, events: Spans
+    ) -> tuple[Spans, Spans]:
         """The spans, with each stage that has guessed during this update replaced by its guesses."""
         if self.spans and all(key in guesses for key in self.spans):
-            mentions = [span for key in self.spans for span in guesses[key]]
+            mentions = [found.as_span() for key in self.spans for found in guesses[key]]
         if self.events_key in guesses:
-            events = [span | {"index": index} for index, span in enumerate(guesses[self.events_key], 1)]
+            events = [found.as_span() | {"index": index} for index, found in enumerate(guesses[self.events_key], 1)]
         return mentions, events
 
 

@@ -1,9 +1,10 @@
 """The `oonp_spans` component: finds mentions or trigger words, by scoring every run of words for each label."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from scipy.special import expit, logit
@@ -15,30 +16,25 @@ from spacy.util import filter_spans
 from spacy.vocab import Vocab
 from thinc.api import Model
 from torch import Tensor
-from torch.nn import functional
 
 from ..configs import component_defaults
 from ..errors import TrainingError
+from ..legacy import cues
 from ..models.torch_layer import Job, build_module, shim_of
-from ..neural.layers import to_device_of
+from ..neural.likelihood import UNLISTED_WEIGHT, any_place_loss
 from ..neural.taggers import SpanTagger
-from ..reading.supervision.located import CUE
+from ..text.keys import words_key
 from .batching import collector_paused, split_by_size
+from .candidates import LEAST_PROBABILITY, Candidate, write_spans
 from .saved_pipe import MODEL_VERSION
-from .span_groups import CUES, PARTIAL, AnchoredGroup, anchor_attrs, covering_span
+from .span_groups import PARTIAL, covering_span
 from .torch_pipe import TorchPipe
 from .words import Words
 
 COVERED = 99.8  # percent of gold spans that are no longer than the longest run that is scored
-UNMARKED_WEIGHT = 0.3  # of a run that touches no gold span, where the gold may lack some
 RIVAL_BELOW = 0.8  # in a span group, a span that overlaps a likelier one with its label needs this probability
 
-
-class Found(NamedTuple):
-    start: int  # characters
-    end: int
-    label: str
-    score: float
+Run = tuple[int, int, int]  # a place among the logits: the first token, the label and the length less one
 
 
 class SpanFinder(TorchPipe):
@@ -54,18 +50,18 @@ class SpanFinder(TorchPipe):
         self.name = name
         self.key = spans_key
         self.threshold = threshold
-        self.cfg = {"version": MODEL_VERSION, "labels": [], "rival_below": RIVAL_BELOW}
+        self.cfg = {"version": MODEL_VERSION, "labels": [], "rival_below": RIVAL_BELOW, "least": LEAST_PROBABILITY}
         self._set_layout(normalize_layout)
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return tuple(label for label in self.cfg["labels"] if not label.startswith(CUE))
+        return tuple(label for label in self.cfg["labels"] if not cues.is_cue(label))
 
     @collector_paused()
-    def predict(self, docs: Iterable[Doc]) -> list[list[Found]]:
+    def predict(self, docs: Iterable[Doc]) -> list[list[Candidate]]:
         if shim_of(self.model).module is None:
             raise TrainingError(f"{self.name!r} is untrained. Train it with `oonp train`.")
-        found: list[list[Found]] = []
+        found: list[list[Candidate]] = []
         for batch in split_by_size(docs, len):
             words = [self.words(doc) for doc in batch]
             if not (counts := [len(each) for each in words if len(each)]):
@@ -75,41 +71,52 @@ class SpanFinder(TorchPipe):
             found += self._decode(words, logits)
         return found
 
-    def _decode(self, words: Sequence[Words], logits: Tensor) -> list[list[Found]]:
-        """The likeliest spans first, each unless it clashes with one that is taken."""
+    @property
+    def _least_logit(self) -> float:
+        """Of a candidate. A span finder of format 2 has no `least`, and offers nothing under its threshold."""
+        return logit(min(self.cfg.get("least") or 1, self.threshold))
+
+    def _decode(self, words: Sequence[Words], logits: Tensor) -> list[list[Candidate]]:
+        """The likeliest spans first, each unless it clashes with one that is taken. A faint one clashes with any."""
         values = logits.cpu().numpy()
-        above = np.flatnonzero(values > logit(self.threshold))
+        above = np.flatnonzero(values > self._least_logit)
         places, scores = np.transpose(np.unravel_index(above, values.shape)), expit(values.ravel()[above]).tolist()
         bases = [0, *accumulate(map(len, words))]
         owners = np.searchsorted(bases, places[:, 0], "right") - 1
-        found: list[list[Found]] = [[] for _ in words]
-        taken: set[tuple[int, int]] = set()
+        found: list[list[Candidate]] = [[] for _ in words]
+        taken: dict[int | None, set[int]] = defaultdict(set)  # tokens by their label, and under None with any label
         is_flat = self.key == "ents"
         for score, (first, label, more), owner in sorted(zip(scores, places.tolist(), owners.tolist()), reverse=True):
-            cells = [(token, 0 if is_flat else label) for token in range(first, first + more + 1)]
-            if taken.isdisjoint(cells) or (not is_flat and score >= self.cfg["rival_below"]):
-                taken.update(cells)
-                first -= bases[owner]
-                start, end = words[owner].offsets(first, first + more + 1)
-                found[owner].append(Found(start, end, self.cfg["labels"][label], score))
+            tokens, is_faint = range(first, first + more + 1), score <= self.threshold
+            is_free = taken[None if is_flat or is_faint else label].isdisjoint(tokens)
+            if is_free or not (is_flat or is_faint or score < self.cfg["rival_below"]):
+                taken[None].update(tokens)
+                taken[label].update(tokens)
+                start, end = words[owner].offsets(first - bases[owner], tokens.stop - bases[owner])
+                found[owner].append(Candidate(start, end, self.cfg["labels"][label], score, is_faint))
         return list(map(sorted, found))
 
-    def set_annotations(self, docs: Iterable[Doc], found: Sequence[list[Found]]) -> None:
-        has_cues = any(label.startswith(CUE) for label in self.cfg["labels"])
-        for doc, spans in zip(docs, found):
-            if has_cues:
-                cues = [covering_span(doc, *span[:3]) for span in spans if span.label.startswith(CUE)]
-                doc.spans[CUES] = AnchoredGroup(doc, CUES, cues)
-                spans = [span for span in spans if not span.label.startswith(CUE)]
-            made = [covering_span(doc, start, end, label) for start, end, label, _ in spans]
-            if self.key != "ents":
-                attrs = {"scores": [span.score for span in spans]}
-                attrs |= anchor_attrs(made, spans) if self.key == "events" else {}
-                doc.spans[self.key] = AnchoredGroup(doc, self.key, made, attrs)
-                continue
-            preset = doc.ents  # as with spaCy's NER, what an earlier component found stays
-            free = [span for span in made if not any(e.start < span.end and span.start < e.end for e in preset)]
-            doc.set_ents([*preset, *filter_spans(free)])
+    def set_annotations(self, docs: Iterable[Doc], found: Sequence[list[Candidate]]) -> None:
+        has_cues = any(map(cues.is_cue, self.cfg["labels"]))
+        for doc, candidates in zip(docs, found):
+            preset = (
+                doc.ents if self.key == "ents" else ()
+            )  # as with spaCy's NER, what an earlier component found stays
+            candidates = [
+                c for c in candidates if not any(e.start_char < c.end and c.start < e.end_char for e in preset)
+            ]
+            spans = [covering_span(doc, *c[:3]) for c in candidates if not c.is_faint]
+            spans = cues.set_aside(doc, spans) if has_cues else spans
+            offers = self._offers(candidates) if self.cfg.get("least") or self.key == "events" else None
+            if self.key == "ents":
+                write_spans(doc, self.key, [*preset, *filter_spans(_beside(spans, preset))], offers)
+            else:
+                scores = [c.probability for c in candidates if not c.is_faint and not cues.is_cue(c.label)]
+                write_spans(doc, self.key, spans, offers, scores=scores)
+
+    def _offers(self, candidates: list[Candidate]) -> list[Candidate]:
+        """The reader of a format 2 span finder has not learnt to weigh probabilities."""
+        return candidates if self.cfg.get("least") else [Candidate(*found[:3]) for found in candidates]
 
     def _spans(self, doc: Doc) -> Iterable[Span] | None:
         """None if the Doc does not say where they are."""
@@ -135,38 +142,43 @@ class SpanFinder(TorchPipe):
         words = [self.words(example.predicted) for example in examples]
         if not (counts := [len(each) for each in words if len(each)]):
             return None
-        numbers = {label: number for number, label in enumerate(self.cfg["labels"])}
-        truth = np.zeros((sum(counts), len(numbers), shim_of(self.model).cfg["max_length"]), dtype=np.float32)
-        for example, base in zip(examples, np.cumsum([0, *map(len, words)])):
-            for first, stop, label in self._gold(example):
-                if label in numbers and stop - first <= truth.shape[2]:
-                    truth[base + first, numbers[label], stop - first - 1] = 1
-        weights = self._weights(examples, list(map(len, words)), truth)
+        shape = sum(counts), len(self.cfg["labels"]), shim_of(self.model).cfg["max_length"]
+        bases = accumulate(map(len, words), initial=0)
+        wanted = [runs for example, base in zip(examples, bases) for runs in self._wanted(example, base, shape)]
+        weights = self._weights(examples, list(map(len, words)), [run for runs in wanted for run in runs], shape[2])
+        places = [np.ravel_multi_index(np.transpose(runs), shape) for runs in wanted]
 
         def job(tagger: SpanTagger, vectors: Tensor) -> Tensor:
             logits = tagger(vectors, counts)
-            if (logits > 0).sum() < len(logits):  # not at the very start, when most runs would pass
+            if (logits > self._least_logit).sum() < len(logits):  # not at the very start, when most runs would pass
                 for each, found in zip(words, self._decode(words, logits.detach())):
-                    each.guesses[self.key] = [{"start": s.start, "end": s.end, "label": s.label} for s in found]
-            return functional.binary_cross_entropy_with_logits(
-                logits, to_device_of(truth, logits), to_device_of(weights, logits), reduction="sum"
-            )
+                    each.guesses[self.key] = self._offers(found)
+            return any_place_loss(logits, places, weights)
 
         return job
 
-    def _weights(self, examples: list[Example], counts: list[int], truth: np.ndarray) -> np.ndarray:
-        """How much each run counts, [first token, 1, length - 1]."""
-        groups = [example.reference.spans.get("mentions") for example in examples]
-        is_partial = np.repeat([group is not None and PARTIAL in group.attrs for group in groups], counts)
+    def _wanted(self, example: Example, base: int, shape: tuple[int, int, int]) -> list[list[Run]]:
+        """Each gold span on its own. In a weak record, all places of one string together."""
+        words, is_weak = self.words(example.predicted), _is_partial(example)
+        runs: dict[object, list[Run]] = defaultdict(list)
+        for first, stop, label in dict.fromkeys(self._gold(example)):
+            if label in self.cfg["labels"] and stop - first <= shape[2]:
+                key = words_key(words.doc[first:stop].text) if is_weak else (first, stop)
+                runs[label, key].append((base + first, self.cfg["labels"].index(label), stop - first - 1))
+        return list(runs.values())
+
+    def _weights(self, examples: list[Example], counts: list[int], gold: list[Run], max_length: int) -> np.ndarray:
+        """How much each run counts as a negative, [first token, 1, length - 1]. One that touches gold counts fully."""
+        is_partial = np.repeat(list(map(_is_partial, examples)), counts)
         is_known = np.repeat([self._spans(example.reference) is not None for example in examples], counts)
         weights = is_known[:, None].astype(np.float32)
         if is_partial.any():
-            is_marked = np.zeros(len(truth) + truth.shape[2], dtype=bool)
-            for first, _, more in np.argwhere(truth):
+            is_marked = np.zeros(len(weights) + max_length, dtype=bool)
+            for first, _, more in gold:
                 is_marked[first : first + more + 1] = True
-            runs = np.lib.stride_tricks.sliding_window_view(is_marked, truth.shape[2])[: len(truth)]
+            runs = np.lib.stride_tricks.sliding_window_view(is_marked, max_length)[: len(weights)]
             is_sure = np.logical_or.accumulate(runs, axis=1) | ~is_partial[:, None]
-            weights = weights * np.where(is_sure, 1, UNMARKED_WEIGHT).astype(np.float32)
+            weights = weights * np.where(is_sure, 1, UNLISTED_WEIGHT).astype(np.float32)
         return weights[:, None]
 
     def score(self, examples: Iterable[Example], **_: Any) -> dict[str, Any]:
@@ -181,3 +193,13 @@ class SpanFinder(TorchPipe):
                     *({(span.start_char, span.end_char, span.label_) for span in group} for group in groups)
                 )
         return {f"spans_{self.key}_{name}": value for name, value in total.to_dict().items()}
+
+
+def _beside(spans: Sequence[Span], others: Sequence[Span]) -> list[Span]:
+    """The spans that share no token with the others. A merged token may hold words of both."""
+    return [span for span in spans if not any(other.start < span.end and span.start < other.end for other in others)]
+
+
+def _is_partial(example: Example) -> bool:
+    group = example.reference.spans.get("mentions")
+    return group is not None and PARTIAL in group.attrs

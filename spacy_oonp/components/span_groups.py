@@ -1,7 +1,7 @@
 """Span groups that survive `merge_entities` and other retokenising. spaCy leaves their token positions as they were."""
 
 import struct
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any, cast
 
@@ -9,25 +9,7 @@ import srsly
 from spacy.tokens import Doc, Span, SpanGroup
 
 _SAVED_SPAN = struct.Struct(">QQQllll")  # id, kb_id, label, two token offsets, two character offsets
-
-
-ANCHORS = "oonp_anchors"  # in the attrs of a group of ours: its spans and fainter ones, for the reader to decide on
-CUES = "oonp_cues"  # the group in which a span finder hands cue words to the reader
-PARTIAL = "oonp_partial"  # in those of a gold group: a span that it lacks may still be right
-
-
-def anchor_attrs(spans: Sequence[Span], anchors: Iterable[Sequence[Any]]) -> dict[str, Any]:
-    """`anchors` begin with a start, an end and a label."""
-    return {ANCHORS: {"count": len(spans), "spans": [list(anchor[:3]) for anchor in anchors]}}
-
-
-def proposed_anchors(doc: Doc, key: str) -> list[dict[str, Any]] | None:
-    """None if the group is not ours, or if something has added or removed spans since."""
-    if key not in doc.spans or not (saved := doc.spans[key].attrs.get(ANCHORS)):
-        return None
-    if saved["count"] != len(doc.spans[key]):
-        return None
-    return [{"start": start, "end": end, "label": label} for start, end, label in saved["spans"]]
+PARTIAL = "oonp_partial"  # in the attrs of a gold group whose spans are only the places where values were found
 
 
 def covering_span(doc: Doc, start: int, end: int, label: str) -> Span:

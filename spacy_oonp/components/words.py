@@ -11,6 +11,7 @@ from spacy.tokens import Doc, Span
 
 from ..storage import text_of
 from ..text.layout import LAYOUT, QUOTES, Layout, LayoutSettings
+from .candidates import Candidate
 
 Tokenize = Callable[[str], Doc]
 
@@ -26,7 +27,7 @@ class Words:
     def __init__(self, source: Doc, settings: LayoutSettings | None, tokenize: Tokenize | None = None) -> None:
         self.layout = Layout(text_of(source), settings)
         self.starts: list[int] = source.to_array("IDX").tolist()
-        self.guesses: dict[str, list[dict[str, Any]]] = {}  # in training: what each earlier stage found, by its key
+        self.guesses: dict[str, list[Candidate]] = {}  # in training: what each earlier stage found, by its key
         self.doc = self._clean(source, settings, tokenize) if settings else source
 
     def _clean(self, source: Doc, settings: LayoutSettings, tokenize: Tokenize | None) -> Doc:

@@ -17,5 +17,6 @@ def upgrade_cfg(cfg: dict[str, Any]) -> dict[str, Any]:
 def added_weights(reader: nn.Module) -> dict[str, Tensor]:
     """The layers that add to a score are zero, so the reader gives what it gave. Further training can use them."""
     fresh = reader.state_dict()
-    silent = {name: torch.zeros_like(fresh[name]) for name in ("inline.direct.weight", "pairs.between.weight")}
+    added = "inline.direct.weight", "inline.labels.weight", "pairs.between.weight"
+    silent = {name: torch.zeros_like(fresh[name]) for name in added}
     return silent | {name: fresh[name] for name in ("inline.words.weight", "inline.words.bias")}

@@ -9,7 +9,6 @@ from thinc.api import Model
 
 from ..errors import OonpError
 from ..neural.features.defaults import FEATURES
-from ..neural.features.labels import with_label_features
 from ..neural.features.settings import FeatureSettings
 from ..neural.network import Network
 from ..neural.settings import FeatureGroup, Settings
@@ -47,8 +46,7 @@ def initialize_reader(
     model: Model, docs: list[Doc], shape: Shape, labels: list[str], skipped: Sequence[int] = ()
 ) -> None:
     """`skipped` are the event classes, where every sentence is offered as an anchor."""
-    symbols = with_label_features(FEATURES, labels) if skipped else FEATURES
-    build_module(model, docs, shape=shape._asdict(), labels=labels, symbols=asdict(symbols))
+    build_module(model, docs, shape=shape._asdict(), labels=labels, symbols=asdict(FEATURES))
     if skipped:
         cast(Network, shim_of(model).module).start_by_skipping(skipped)
 

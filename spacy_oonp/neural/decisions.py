@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from ..reading.menus import Menu, Taken
-from .layers import as_index, take
+from .layers import as_index, log_sum_exp, take
 
 IMPOSSIBLE = -1e4
 
@@ -43,9 +43,7 @@ class Decisions(NamedTuple):
 
     def log_sum_exp(self, scores: Tensor) -> Tensor:
         """[outcomes] to [decisions]."""
-        owners, zeros = as_index(self.owners, scores), scores.new_zeros(len(self.is_forced))
-        peaks = zeros.scatter_reduce(0, owners, scores.detach(), "amax", include_self=False)
-        return peaks + zeros.index_add(0, owners, (scores - peaks.index_select(0, owners)).exp()).log()
+        return log_sum_exp(scores, self.owners, len(self.is_forced))
 
     def best(self, scores: np.ndarray) -> np.ndarray:
         """For each decision, its outcome with the highest score; the first of equals."""

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ..reading.document import Document
+from ..reading.document import Document, Span
 from .features.bits import FeatureBits
 from .features.spans import describe_spans
 from .layers import Dropout, Recurrence, as_index, pool, ranges, take
@@ -60,17 +60,20 @@ class InlineMemory(nn.Module):
         self.text = nn.Linear(6 * settings.width + width, settings.hidden_width)
         self.direct = nn.Linear(3 * n_in, settings.hidden_width, bias=False)  # past `narrow` and the recurrence
         self.words = nn.Linear(2 * settings.width + n_in, settings.width)
+        self.labels = nn.Embedding(len(labels) + 2, settings.hidden_width)  # tells apart spans that share their words
+        nn.init.zeros_(self.labels.weight)
         self.symbols = nn.Linear(len(self.bits.names), settings.hidden_width, bias=False)
         self.norm = nn.LayerNorm(settings.hidden_width)
 
     def forward(self, vectors: Tensor, documents: Sequence[Document]) -> Inline:
         """From [tokens, n_in], with a row for the `spans` of each document in turn."""
-        tagged, spans, lengths = [], [], []
+        tagged, spans, labels, lengths = [], [], [], []
         features: list[tuple] = []
         base, pick = 0, itemgetter(*self.bits.features)
         for document in documents:
             tagged += [(base + first, base + last, tag) for first, last, tag in self._tags(document)]
             spans += [(base + span.first, base + span.last) for span in document.spans]
+            labels += map(self._label_id, document.spans)
             features += map(pick, describe_spans(document, self.settings.symbols))
             lengths += self._lengths(document)
             base += len(document.token_starts)
@@ -93,7 +96,11 @@ class InlineMemory(nn.Module):
         text = self.dropout(torch.cat((*summary(encoded, "max"), pool(narrowed, inside, starts, "mean")), dim=1))
         direct = self.dropout(torch.cat(summary(vectors, "mean"), dim=1))
         symbols = self.bits(np.array(features, dtype=np.float32), like=text)
-        return Inline(self.norm(self.text(text) + self.direct(direct) + 0.3 * self.symbols(symbols)), words, extents)
+        rows = self.text(text) + self.direct(direct) + 0.3 * self.symbols(symbols) + take(self.labels.weight, labels)
+        return Inline(self.norm(rows), words, extents)
+
+    def _label_id(self, span: Span) -> int:
+        return self.label_ids.get((span.label or "").casefold(), 0) if "type" in self.settings.features else 0
 
     def _tags(self, document: Document) -> list[tuple[int, int, int]]:
         typed, tags = "type" in self.settings.features, []

@@ -121,3 +121,10 @@ def ranges(firsts: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarra
     """The concatenation of range(first, first + size), and where each range starts in it."""
     starts = np.cumsum(sizes) - sizes
     return np.arange(sizes.sum()) + np.repeat(firsts - starts, sizes), starts
+
+
+def log_sum_exp(scores: Tensor, groups: np.ndarray, count: int) -> Tensor:
+    """[scores] to [count], where `groups` says which of those each score belongs to."""
+    owners, zeros = as_index(groups, scores), scores.new_zeros(count)
+    peaks = zeros.scatter_reduce(0, owners, scores.detach(), "amax", include_self=False)
+    return peaks + zeros.index_add(0, owners, (scores - peaks.index_select(0, owners)).exp()).log()

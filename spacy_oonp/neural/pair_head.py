@@ -13,7 +13,7 @@ from .carry_on import Memory
 from .features.bits import FeatureBits
 from .features.pairs import Pairs, describe_pairs
 from .inline import Inline
-from .layers import Dropout, as_index, pool, pool_by, ranges, take
+from .layers import Dropout, as_index, pool, pool_by, ranges, take, to_device_of
 from .settings import Settings
 
 # A long document is scored in blocks, so that it takes little memory.
@@ -72,11 +72,14 @@ class PairHead(nn.Module):
             pool_by(pairs, batch.sources * self.n_types + batch.type_ids[batch.targets]),
             pool_by(pairs, batch.targets * self.n_types + batch.type_ids[batch.sources]),
         )
+        # The head sees a doubtful span as any other. The doubt of both ends is then added to each of their scores.
+        doubts = to_device_of(batch.log_probabilities[batch.sources] + batch.log_probabilities[batch.targets], pairs)
         scores = []
         for first in range(0, max(len(pairs), 1), OUTPUT_BLOCK):
             own = pairs[first : first + OUTPUT_BLOCK]
             gaps = (take(best, rows[first : first + OUTPUT_BLOCK]) - own for best, rows in rivals)
             slots = self.output(self.dropout(own + torch.relu(self.rivals(torch.cat((own, *gaps), dim=1)))))
+            slots = slots + doubts[first : first + OUTPUT_BLOCK, None]
             options = slice(*np.searchsorted(batch.pairs, np.array([first, first + OUTPUT_BLOCK], dtype=np.int32)))
             scores.append(take(slots.flatten(), (batch.pairs[options] - first) * slots.shape[1] + batch.slots[options]))
         return torch.cat(scores)

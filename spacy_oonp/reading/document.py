@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..errors import LimitError
 from ..ontology.records.mentions import mention_text
@@ -13,6 +13,21 @@ from .action_space import ActionSpace
 from .boundaries import find_ends
 
 MAX_SPANS = 25_000  # mentions and events in one document
+CERTAINTY = "oonp_certainty"  # a key of the spans that our own components have found
+
+
+class Certainty(NamedTuple):
+    """How sure an earlier stage is of a span. What is only faint is read too, but stays only if it gets a link."""
+
+    probability: float = 1.0
+    is_faint: bool = False
+
+
+_SURE = Certainty()
+
+
+def is_faint(data: dict[str, Any]) -> bool:
+    return data.get(CERTAINTY, _SURE).is_faint
 
 
 @dataclass(slots=True)
@@ -29,6 +44,8 @@ class Span:
     clause: int
     mention: int | None  # its position among the mentions; None for an event span
     kb_id: str | None = None
+    probability: float = 1.0
+    is_faint: bool = False
     event: int = -1  # the ordinal of the event that it is or lies in
     latest_event: int = -1  # the ordinal of the last event that began before it ends
     is_passage: bool = False  # an event span that holds mentions, unlike a trigger word
@@ -90,7 +107,7 @@ class Document:
         self.spans = self.steps + self.values
 
     def _span(self, data: dict[str, Any], mention: int | None) -> Span:
-        start, end = data["start"], data["end"]
+        start, end, certainty = data["start"], data["end"], data.get(CERTAINTY, _SURE)
         return Span(
             start=start,
             end=end,
@@ -102,6 +119,8 @@ class Document:
             clause=bisect_right(self._clause_ends, start),
             mention=mention,
             kb_id=data.get("kb_id"),
+            probability=certainty.probability,
+            is_faint=certainty.is_faint,
         )
 
     def _text(self, data: dict[str, Any]) -> str:

@@ -43,11 +43,11 @@ class SpanMenu:
         self.span = span = state.document.steps[self.step]
         owner = state.owner(span)
         is_given = span.mention is None and not state.anchors  # each given event index is one object
-        self.is_forced = is_given or owner is not None
+        self.is_forced = is_given or owner is not None or span.is_faint  # the second look decides on a faint span
         self.options: list[tuple[int, ObjectState | None]] = [(type_id, None) for type_id in span.type_ids]
         if owner:
             self.options = [(owner.type_id, owner)]
-        elif not self.is_forced:
+        elif not is_given:
             self.options += [(type_id, obj) for type_id in span.type_ids for obj in state.candidates(span, type_id)]
         self.groups = [0] * len(self.options)
 

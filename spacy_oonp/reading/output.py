@@ -8,6 +8,7 @@ from typing import Any
 
 from ..evaluation.matching import Edge, Graph, Node
 from ..ontology.records import FORMAT_VERSION
+from .document import CERTAINTY, is_faint
 from .state import ObjectState, State
 
 
@@ -28,33 +29,63 @@ def to_record(state: State, *, actions: bool = True) -> dict[str, Any]:
         mentions = {document.steps[step].mention for step in period.evidence}
         link["evidence"] = sorted(mention for mention in mentions if mention is not None)
         links.append(link | _score(period.score, state.objects[source].score, state.objects[target].score))
+    # A faint object that has a link is as likely as that link.
+    certainties = {obj.number: obj.probability for obj in objects}
+    for period in state.periods:
+        for end in period.change[2:]:
+            certainties[end] = max(certainties[end], period.score or 0)
     record = {
         "version": FORMAT_VERSION,
         "text": document.text,
         "mentions": document.mention_data,
         "event_spans": event_spans,
-        "objects": [_object(state, obj, ids[obj.number], indices) for obj in objects],
+        "objects": [_object(state, obj, ids[obj.number], indices, certainties[obj.number]) for obj in objects],
         "links": links,
     }
     if actions:
         trace = state.trace if len(objects) == len(state.objects) else _without_dropped(state.trace, ids)
         record["actions"] = [_action(entry, ids) for entry in sorted(trace, key=itemgetter("offset"))]
+    _keep_sure_and_used_mentions(record)
     return record
 
 
 def kept_objects(state: State) -> list[ObjectState]:
-    """Where training showed a class only with links, one that has none, and no value from elsewhere, is left out."""
-    if not (linked_only := state.action_space.settings.linked_only):
-        return state.objects
+    """An object needs a link if it is faint, or if training showed its class only with links.
+
+    For an event, a value from another span will do too.
+    """
+    linked_only = state.action_space.settings.linked_only
     linked = {end for period in state.periods for end in (period.change.source, period.change.target)}
 
     def is_kept(obj: ObjectState) -> bool:
-        if obj.number in linked or state.action_space.classes[obj.type_id] not in linked_only:
+        if obj.number in linked or not (obj.is_faint or state.action_space.classes[obj.type_id] in linked_only):
             return True
         is_event = state.action_space.specs[obj.type_id].event
         return is_event and (not state.anchors or any(value.mention is not None for value in obj.properties.values()))
 
     return list(filter(is_kept, state.objects))
+
+
+def _keep_sure_and_used_mentions(record: dict[str, Any]) -> None:
+    """Leave out the faint mentions that nothing has taken, and number the others again."""
+    mentions = record["mentions"]
+    record["mentions"] = [{key: value for key, value in data.items() if key != CERTAINTY} for data in mentions]
+    if not any(map(is_faint, mentions)):
+        return
+    values = [value for obj in record["objects"] for value in obj.get("properties", {}).values()]
+    used = {i for obj in record["objects"] for i in obj.get("mentions", ())} | {
+        value.get("mention") for value in values
+    }
+    numbers = {i: n for n, i in enumerate(i for i, data in enumerate(mentions) if i in used or not is_faint(data))}
+    record["mentions"] = [record["mentions"][i] for i in numbers]
+    if "actions" in record:
+        record["actions"] = [
+            action for action in record["actions"] if "mention" not in action or action["mention"] in numbers
+        ]
+    for entry in (*values, *record["objects"], *record["links"], *record.get("actions", ())):
+        entry |= {key: [numbers[i] for i in entry[key]] for key in ("mentions", "evidence") if key in entry}
+        if "mention" in entry:
+            entry["mention"] = numbers[entry["mention"]]
 
 
 def _without_dropped(trace: list[dict[str, Any]], ids: dict[int, str]) -> Iterator[dict[str, Any]]:
@@ -72,11 +103,13 @@ def _events(state: State, objects: list[ObjectState]) -> tuple[dict[int, int], l
         return dict(enumerate(document.event_indices)), document.event_data
     firsts = (document.steps[obj.steps[0]] for obj in objects)
     indices = {span.event: index for index, span in enumerate((s for s in firsts if s.mention is None), 1)}
+    # An event's faint anchors are left out, unless it has nothing better.
     spans = {
         (span.start, span.end, span.event): {"index": indices[span.event], "start": span.start, "end": span.end}
         | ({"label": span.label} if span.label else {})
         for span in state.anchors.taken
         if span.event in indices
+        and (not span.is_faint or span.probability == state.event_objects[span.event].probability)
     }
     return indices, list(spans.values())
 
@@ -97,7 +130,7 @@ def _score(score: float | None, *factors: float | None) -> dict[str, float]:
     return {} if score is None else {"score": round(score * prod(factor or 1 for factor in factors), 3)}
 
 
-def _object(state: State, obj: ObjectState, id: str, indices: dict[int, int]) -> dict[str, Any]:
+def _object(state: State, obj: ObjectState, id: str, indices: dict[int, int], certainty: float) -> dict[str, Any]:
     spans = [state.document.steps[step] for step in obj.steps]
     spec = state.action_space.specs[obj.type_id]
     data: dict[str, Any] = {"id": id, "type": state.action_space.classes[obj.type_id]}
@@ -108,8 +141,10 @@ def _object(state: State, obj: ObjectState, id: str, indices: dict[int, int]) ->
     for name in spec.properties:
         if value := obj.properties.get(name):
             source = {} if value.mention is None else {"mention": value.mention}
-            data.setdefault("properties", {})[name] = source | {"value": value.text} | _score(value.score, obj.score)
-    return data | _score(obj.score)
+            data.setdefault("properties", {})[name] = (
+                source | {"value": value.text} | _score(value.score, obj.score, certainty)
+            )
+    return data | _score(obj.score, certainty)
 
 
 def _action(entry: dict[str, Any], ids: dict[int, str]) -> dict[str, Any]:

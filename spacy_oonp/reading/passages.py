@@ -63,5 +63,9 @@ class PassageDecoder:
         edges = np.flatnonzero(np.diff(inside >= least, prepend=False, append=False)).reshape(-1, 2)
         return sorted(events + [(cuts[first], cuts[stop], self._label(scores[first])) for first, stop in edges])
 
+    def probability(self, cuts: list[int], scores: np.ndarray, passage: tuple[int, int, str]) -> float:
+        """That a passage tells of an event: that of its likeliest unit."""
+        return float(1 - scores[cuts.index(passage[0]) : cuts.index(passage[1]), OUTSIDE].min())
+
     def _label(self, scores: np.ndarray) -> str:
         return self.cfg["event_labels"][scores[START:].argmax()]

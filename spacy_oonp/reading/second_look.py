@@ -20,6 +20,7 @@ class PairMenu:
 
     A schema may have a hundred link types, so options are held in arrays:
 
+    probabilities       for each node, how sure the earlier stages are of it
     anchors             the spans that belong to a node, in text order, as positions in `document.spans`
     left, right         for each span pair, its two anchors; sorted by their pair of nodes, the closest first
     pair_starts         for each pair of nodes, its first span pair
@@ -34,6 +35,7 @@ class PairMenu:
         document, action_space = state.document, state.action_space
         n_steps, n_objects = len(document.steps), len(state.objects)
         self.type_ids = np.array([obj.type_id for obj in state.objects] + document.value_type_ids, dtype=np.int64)
+        self.probabilities = np.array([node.probability for node in (*state.objects, *document.values)], np.float32)
         owned = [(step, obj.number) for step, obj in enumerate(state.touched) if obj]
         owned += [(n_steps + i, n_objects + i) for i in range(len(document.values))]
         spans = document.spans

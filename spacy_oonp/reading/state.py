@@ -25,6 +25,8 @@ class ObjectState:
     type_id: int
     score: float | None
     kb_id: str | None = None
+    probability: float = 0.0  # the highest that an earlier stage gave to one of its spans
+    is_faint: bool = True  # whether all of its spans are
     steps: list[int] = field(default_factory=list)
     keys: dict[str, None] = field(default_factory=dict)
     events: set[int] = field(default_factory=set)
@@ -111,6 +113,7 @@ class State:
         if self.anchors and span.mention is None:
             self.anchors.take(span, self.document.steps[obj.steps[0]].event if obj.steps else len(self.event_objects))
         obj.steps.append(len(self.touched))
+        obj.probability, obj.is_faint = max(obj.probability, span.probability), obj.is_faint and span.is_faint
         obj.keys[span.key] = None
         obj.events.add(span.event)
         self.touched.append(obj)

@@ -13,7 +13,6 @@ from ..components.reader import Reader
 from ..components.span_finder import SpanFinder
 from ..errors import TrainingError
 from ..models.torch_layer import listens, shim_of
-from ..reading.passages import START
 from ..running.parsing import find_reader, load_pipeline
 from .frozen import make_frozen_loader
 from .pretrained import ENCODER
@@ -67,6 +66,8 @@ def _keep_labels(old: Any, new: Any) -> None:
     sizes = dict(shim.cfg)
     if isinstance(new, Reader):
         sizes["labels"] = sorted({*before["labels"], *sizes["labels"]})
+        if before["symbols"].get("by_label"):
+            sizes["symbols"] = before["symbols"]
         new.cfg["upstream_labels"] = sorted({*old.cfg["upstream_labels"], *new.cfg["upstream_labels"]})
         kept, fitted = old.cfg["reading"], new.cfg["reading"]
         new.adjust(
@@ -77,10 +78,12 @@ def _keep_labels(old: Any, new: Any) -> None:
         new.cfg |= {name: old.cfg[name] for name in ("is_trained", "updates")}
     elif isinstance(new, SpanFinder):
         new.cfg["labels"] = sorted({*old.cfg["labels"], *new.cfg["labels"]})
+        new.cfg["least"] = old.cfg.get("least")
         sizes |= {"n_labels": len(new.cfg["labels"]), "max_length": max(before["max_length"], sizes["max_length"])}
     else:
         new.cfg["event_labels"] = sorted({*old.cfg["event_labels"], *new.cfg["event_labels"]})
-        sizes["n_tags"] = START + len(new.cfg["event_labels"])
+        new.cfg["weighs"] = old.cfg.get("weighs", False)
+        sizes["n_tags"] = len(new.tags)
     shim.build(sizes)
 
 
@@ -118,8 +121,7 @@ def _axes(pipe: Any, module: Any) -> dict[str, dict[int, Names]]:
             "lengths": {0: list(pipe.cfg["labels"])},
         }
     if isinstance(pipe, EventTagger):
-        tags = [*range(START), *pipe.cfg["event_labels"]]
-        return {"output.weight": {0: tags}, "output.bias": {0: tags}}
+        return {"output.weight": {0: pipe.tags}, "output.bias": {0: pipe.tags}}
     space, sizes = pipe.action_space, shim_of(pipe.model).cfg
 
     def each(names: Names, count: int) -> Names:
@@ -140,6 +142,7 @@ def _axes(pipe: Any, module: Any) -> dict[str, dict[int, Names]]:
     slots = [*(slot.name for slot in space.slots if slot.is_link), *copied]
     axes = {
         "inline.tags.weight": {0: each([0, 1, *sizes["labels"]], 3)},
+        "inline.labels.weight": {0: [0, 1, *sizes["labels"]]},
         "inline.symbols.weight": {1: _numbered(module.inline.bits.names)},
         "carry_on.history.weight": {0: [0, 1, *units["spans"]]},
         "pairs.symbols.weight": {1: _numbered(module.pairs.bits.names)},

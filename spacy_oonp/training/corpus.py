@@ -121,7 +121,7 @@ def make_corpus(
         if key not in made:
             records = read_training(path)
             if locate and (schemas := _schemas(nlp, records)):
-                records = locate_records(records, schemas[0], nlp.make_doc)
+                records = locate_records(records, schemas[0])
             examples = [make_example(nlp, record, given=given) for record in progress(records, "Reading")]
             _count_widened(path, records, examples)
             swapper = Swapper(records, swap_rate, categories=_categories(nlp, records) if swapped_copies else ())

@@ -1,45 +1,44 @@
-"""Place the events of a weak record where their participants and values are named."""
+"""Find where the events of a weak record may be told: where their participants and values are named."""
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from ..evaluation.assignment import best_pairs
+from ..ontology.records import ObjectRecord
+from ..ontology.schema import Schema
 from ..text.search import Place
 
-MAX_SHARING = 4  # events that may begin in one sentence
-SHARING_COST = 0.6  # a sentence's score is multiplied by this for each event that begins there already
-_EARLIER = 1e-6  # of equal places, the first wins
+LEAST_SUPPORT = 0.5  # a sentence is a place of an event if it has this share of the support of its best sentence
 
 Clue = frozenset[Place]  # all places of one participant or value
 
 
-def place_events(clues: Mapping[str, set[Clue]], units: Sequence[Place], *, sharing: int) -> dict[str, list[int]]:
-    """The positions of each event's units, which are usually sentences.
+def kind_of(obj: ObjectRecord, schema: Schema) -> str:
+    """An event's first category, or else its class."""
+    specs, own = schema.objects[obj.type].properties, obj.properties or {}
+    return next(filter(None, (own[name].value for name in specs if specs[name].values and name in own)), obj.type)
 
-    An event starts in the unit that has most of its clues. Later units are added if they name a participant that
-    belongs only to this event. A clue counts less if many events or units have it. An event with no clue gets no place.
-    """
+
+def support(clues: Sequence[set[Clue]], units: Sequence[Place]) -> np.ndarray:
+    """[events, units]: how many of each event's clues a unit has. One counts less if many events or units have it."""
     starts = [start for start, _ in units]
-    users = Counter(clue for own in clues.values() for clue in own)
-    holders = {}
-    for clue in users:
-        found = ((bisect_right(starts, start) - 1, start) for start, _ in clue)
-        holders[clue] = sorted({unit for unit, start in found if unit >= 0 and start < units[unit][1]})
-    ids = list(clues)
-    table = np.zeros((len(ids), len(units)))
-    for row, id in enumerate(ids):
-        for clue in sorted(clues[id], key=sorted):
-            table[row, holders[clue]] += 1 / users[clue] / np.sqrt(len(holders[clue]) or 1)
-    table *= 1 - _EARLIER * np.arange(len(units))
-    pairs = best_pairs(np.hstack([table * SHARING_COST**rank for rank in range(sharing)])) if table.size else []
-    placed = {ids[row]: [column % len(units)] for row, column in pairs if table[row, column % len(units)]}
-    used = {own[0] for own in placed.values()}
-    for id, own in placed.items():
-        for holding in sorted(holders[clue] for clue in clues[id] if users[clue] == 1):
-            if holding and set(holding).isdisjoint(own) and holding[0] > own[0] and holding[0] not in used:
-                own.append(holding[0])
-                used.add(holding[0])
-    return placed
+    users = Counter(clue for own in clues for clue in own)
+    table = np.zeros((len(clues), len(units)))
+    for row, own in enumerate(clues):
+        for clue in sorted(own, key=sorted):
+            found = ((bisect_right(starts, start) - 1, start) for start, _ in clue)
+            holders = sorted({unit for unit, start in found if unit >= 0 and start < units[unit][1]})
+            table[row, holders] += 1 / users[clue] / np.sqrt(len(holders) or 1)
+    return table
+
+
+def places_of_events(clues: Sequence[set[Clue]], sentences: Sequence[Place]) -> list[list[Place]]:
+    """The sentences that may tell of each event. One with no clue may be told anywhere, so it gets the whole text."""
+    return [
+        [sentences[unit] for unit in np.flatnonzero(row >= LEAST_SUPPORT * row.max())]
+        if row.any()
+        else [(sentences[0][0], sentences[-1][1])]
+        for row in support(clues, sentences)
+    ]

@@ -16,8 +16,7 @@ from ..reading.settings import READING
 from ..reading.supervision.located import LOCATED
 from ..text.keys import value_key
 from ..text.search import Place, TextSearch
-from .cues import Cues, Tokenize, kinds_of
-from .events import MAX_SHARING, Clue, place_events
+from .events import Clue, kind_of, places_of_events, support
 from .short_forms import ShortForms
 
 Marked = tuple[int, int, str]  # a mention's offsets and label
@@ -28,20 +27,29 @@ def needs_locating(record: Record) -> bool:
     return record.mentions is None and record.objects is not None and (record.is_weak or not record.objects)
 
 
-def locate_records(records: Sequence[Record], schema: Schema, tokenize: Tokenize | None = None) -> list[Record]:
-    """Locate the records that need it, and keep the others. With `tokenize`, cue words are marked too."""
+def locate_records(records: Sequence[Record], schema: Schema) -> list[Record]:
+    """Locate the records that need it, and keep the others."""
     if not any(record.objects and needs_locating(record) for record in records):
         return list(records)
-    weak = {i: conform(record, schema) for i, record in enumerate(records) if needs_locating(record)}
-    short_forms, cues = ShortForms(records), Cues(list(weak.values()), schema, tokenize) if tokenize else None
-    numbered = enumerate(progress(records, "Locating values"))
-    return [_Locator(weak[i], schema, short_forms, cues).run() if i in weak else record for i, record in numbered]
+    short_forms = ShortForms(records)
+    if any(record.objects and needs_locating(record) and record.event_spans is None for record in records):
+        records = [_with_kinds(record, schema) if record.event_spans else record for record in records]
+    return [
+        _Locator(conform(record, schema), schema, short_forms).run() if needs_locating(record) else record
+        for record in progress(records, "Locating values")
+    ]
+
+
+def _with_kinds(record: Record, schema: Schema) -> Record:
+    """A record's own event spans are labelled as those that a search finds are, so that one tagger learns from both."""
+    kinds = {obj.event: kind_of(obj, schema) for obj in conform(record, schema).objects or ()}
+    spans = [span.model_copy(update={"label": kinds.get(span.index)}) for span in record.event_spans or ()]
+    return record.model_copy(update={"event_spans": spans})
 
 
 class _Locator:
-    def __init__(self, record: Record, schema: Schema, short_forms: ShortForms, cues: Cues | None) -> None:
+    def __init__(self, record: Record, schema: Schema, short_forms: ShortForms) -> None:
         self.record, self.schema, self.short_forms = record, schema, short_forms
-        self.tokens = list(cues.tokenize(record.text)) if cues and record.objects else None
         self.search = TextSearch(record.text)
         self.objects = {obj.id: obj for obj in record.objects or ()}
         self.entities = [id for id, obj in self.objects.items() if not schema.objects[obj.type].event]
@@ -52,11 +60,6 @@ class _Locator:
         # By object and property, with the places of the value before those of its aliases.
         self.names: dict[str, dict[str, list[Marked]]] = defaultdict(dict)
         self.values: dict[str, dict[str, list[Marked]]] = defaultdict(dict)
-        self.cues = {
-            id: [(*place, kind) for kind in kinds_of(obj, schema) for place in cues.find(self.tokens, kind)]
-            for id, obj in self.objects.items()
-            if cues and self.tokens
-        }
         self.mentions: dict[str, list[Marked]] = {}  # by object, every place that may be a mention of it
         self.event_spans = [span.model_dump(exclude_none=True) for span in record.event_spans or ()]
         self.indices = {id: obj.event for id, obj in self.objects.items() if obj.event is not None}
@@ -71,7 +74,6 @@ class _Locator:
         owners = self._assign_owners()
         owners |= {mark: id for mark, id in self._short_mentions(marked) if id in owners.values()}
         marked.update(owners)
-        marked |= {cue for own in self.cues.values() for cue in own if not _touches(cue[:2], marked)}
         return self._write(sorted(marked), owners)
 
     def _find_values(self, obj: ObjectRecord) -> None:
@@ -92,27 +94,25 @@ class _Locator:
     def _place_events(self) -> None:
         """Put each event in one of the record's own event spans, or in sentences if the record has no such spans."""
         events = [id for id in self.objects if id not in self.entities and id not in self.indices]
-        clues = {id: set(self._clues(id)) for id in events}
+        clues, text = [set(self._clues(id)) for id in events], self.record.text
         if self.record.event_spans is None:
-            text = self.record.text
-            starts = [token.idx for token in self.tokens] if self.tokens else list(range(len(text)))
-            units = sentences(self.search.layout, starts, READING.boundary_pattern) if events and starts else []
+            units = sentences(self.search.layout, list(range(len(text))), READING.boundary_pattern) if events else []
             if self.indices:  # an index without spans stands for the whole text
                 self.event_spans = [span.model_dump(exclude_none=True) for span in self.record.events()]
-            for id, own in place_events(clues, units, sharing=MAX_SHARING).items():
-                index = self.indices[id] = len(self.indices) + 1
-                self.event_spans += [{"index": index, "start": units[n][0], "end": units[n][1]} for n in own]
+            for id, places in zip(events, places_of_events(clues, units) if units else ()):
+                index, kind = self.indices.setdefault(id, len(self.indices) + 1), kind_of(self.objects[id], self.schema)
+                self.event_spans += [{"index": index, "start": a, "end": b, "label": kind} for a, b in places]
             return
         firsts = {span.index: span for span in sorted(self.record.event_spans, key=lambda span: -span.start)}
         free = sorted((s.start, s.end, index) for index, s in firsts.items() if index not in self.indices.values())
-        for id, own in place_events(clues, [span[:2] for span in free], sharing=1).items():
-            self.indices[id] = free[own[0]][2]
+        table = support(clues, [span[:2] for span in free])
+        for row, column in best_pairs(table) if table.size else ():
+            self.indices[events[row]] = free[column][2]
 
     def _clues(self, event: str) -> Iterator[Clue]:
         for id in (event, *self.neighbours[event]):
             for marks in (self.mentions.get(id, ()), *self.values[id].values()):
                 yield frozenset(mark[:2] for mark in marks)
-        yield frozenset(mark[:2] for mark in self.cues.get(event, ()))
 
     def _assign_owners(self) -> dict[Marked, str]:
         """Objects that share a name each get the mention nearest to their events and values. No one gets the rest."""

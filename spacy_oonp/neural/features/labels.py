@@ -1,25 +1,10 @@
-"""Where every sentence is an anchor: which labels the mentions in and around it have. Each label has its own bits."""
+"""Which labels the mentions in and around a sentence have. Only readers of format 2 that learnt from values ask."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable
 
 from ...reading.state import ObjectState, State
-from .bits import Feature, Values
-from .settings import FeatureSettings
-
-_LABEL_FEATURES = {
-    "assign": {"anchor": (1, 2), "event": (1,), "around": (1,), "text": (1, 3)},
-    "property": {"event": (1, 2), "around": (1,), "text": (1, 3)},
-}
-
-
-def with_label_features(settings: FeatureSettings, labels: Sequence[str]) -> FeatureSettings:
-    tables = dict(settings.tables)
-    for name, places in _LABEL_FEATURES.items():
-        added = {f"{place} holds {label}": Feature("type", cuts) for place, cuts in places.items() for label in labels}
-        tables[name] = {**tables[name], **added}
-    return replace(settings, tables=tables, by_label=True)
+from .bits import Values
 
 
 class Sparse(dict):

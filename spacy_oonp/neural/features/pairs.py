@@ -42,6 +42,7 @@ class Pairs(NamedTuple):
     anchors: np.ndarray  # memory rows
     nodes: np.ndarray  # for each anchor
     type_ids: np.ndarray  # for each node
+    log_probabilities: np.ndarray  # for each node
     left: np.ndarray
     right: np.ndarray
     features: np.ndarray  # [span pairs, features]
@@ -66,6 +67,7 @@ def describe_pairs(menus: Sequence[PairMenu], bases: Mapping[State, int], featur
         anchors=np.concatenate([menu.anchors + bases[menu.state] for menu in menus]),
         nodes=nodes,
         type_ids=type_ids,
+        log_probabilities=np.log(np.maximum(join("probabilities"), np.finfo(np.float32).tiny)),
         left=left,
         right=right,
         features=np.array([values[name] for name in features], dtype=np.float32).reshape(len(features), len(left)).T,

@@ -1,15 +1,13 @@
 """What a located record leaves open: it marks where a weak record's values were found, and that is not everything."""
 
-from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Sequence
+import numpy as np
 
-from ...ontology.records import Record
-from ..document import Document
+from ...evaluation.assignment import best_pairs
+from ...ontology.records import EventSpan, Record
+from ..document import Document, Span
 from .gold import NOBODY, NOT_NEW, UNKNOWN, UNLINKED, Gold
 
 LOCATED = "oonp_located"  # the key of such a record; it lists the classes of the objects that were not found
-CUE = "oonp_cue:"  # begins the label of a word that suggests an event. It is a hint to the reader, and no mention.
 
 
 def is_located(record: Record) -> bool:
@@ -20,34 +18,57 @@ def mark_unlabelled_as_unknown(gold: Gold, document: Document) -> None:
     """An unmarked span may be another name for an object, and an unmarked anchor may also tell of its events."""
     action_space, lost = document.action_space, set(getattr(gold.record, LOCATED))
     gold.is_weak, gold.is_complete = True, not lost
-    clues = _clues(gold)
-    starts = [start for start, _ in clues]
-    seen = set()
+    if document.is_open and document.events:
+        _place_anchors(gold, document)
     for step, span in enumerate(document.steps):
         classes = {action_space.classes[type_id] for type_id in span.type_ids}
-        is_repeat = (place := (span.start, span.end, span.mention)) in seen
-        seen.add(place)
-        if gold.owners[step] != NOBODY or is_repeat:
+        if gold.owners[step] != NOBODY:
             continue
         if classes & lost:
             gold.owners[step] = UNKNOWN
         elif span.mention is not None:
             gold.owners[step] = UNLINKED if classes.issubset(action_space.settings.linked_only) else NOT_NEW
-        elif events := {n for _, n in clues[bisect_left(starts, span.start) : bisect_left(starts, span.end)]}:
-            gold.optional[step] = events
-            gold.owners[step] = min(events) if len(events) == 1 else NOT_NEW
 
 
-def _clues(gold: Gold) -> Sequence[tuple[int, int]]:
-    """Where each mention of something that takes part in an event begins, with the number of that event."""
-    objects, mentions = gold.record.objects or [], gold.record.mentions or []
-    parts = defaultdict(set)
-    for _, source, target in gold.periods:
-        parts[source].add(target)
-        parts[target].add(source)
-    found: set[tuple[int, int]] = set()
-    for n in (n for n, obj in enumerate(objects) if obj.event is not None):
-        for obj in (objects[m] for m in (n, *parts[n])):
-            indices = [*(obj.mentions or ()), *(prop.mention for prop in (obj.properties or {}).values())]
-            found.update((mentions[i].start, n) for i in indices if i is not None)
-    return sorted(found)
+def _place_anchors(gold: Gold, document: Document) -> None:
+    """Each event takes the anchor among its places that the tagger likes best, so the model chooses where it is told.
+
+    A further anchor belongs to the one event in whose places it lies. Any other may join an event of its kind.
+    """
+    steps = [step for step, span in enumerate(document.steps) if span.mention is None]
+    anchors = [document.steps[step] for step in steps]
+    events = [n for n, obj in enumerate(gold.record.objects or ()) if obj.event is not None]
+    fits, holds = np.zeros((2, len(events), len(anchors)), dtype=bool)
+    for row, n in enumerate(events):
+        own = [span for span in gold.record.events() if span.index == (gold.record.objects or [])[n].event]
+        type_id = document.action_space.classes.index(gold.classes[n])
+        fits[row] = [type_id in anchor.type_ids and any(_agree(span, anchor) for span in own) for anchor in anchors]
+        holds[row] = fits[row] & [any(_holds(span, anchor) for span in own) for anchor in anchors]
+    fits &= holds | [anchor.label is not None for anchor in anchors]
+    # Where several events may share a sentence, it is offered once for each. The first of those is used first.
+    places = [(anchor.start, anchor.end, anchor.label) for anchor in anchors]
+    ranks = np.array([places[:column].count(place) for column, place in enumerate(places)])
+    likes = np.array([anchor.probability for anchor in anchors]) / (1 + ranks)
+    table = holds * (1 + likes) + (fits & (fits.sum(axis=0) == 1)) * likes
+    chosen = {column: row for row, column in best_pairs(table)}
+    for column, step in enumerate(steps):
+        holding, fitting = ([events[row] for row in np.flatnonzero(each[:, column])] for each in (holds, fits))
+        if column in chosen:
+            gold.owners[step] = events[chosen[column]]
+        elif ranks[column] or not fitting:
+            gold.owners[step] = NOBODY
+        elif len(holding) == 1:
+            gold.owners[step] = holding[0]
+        else:
+            gold.optional[step] = set(holding or fitting)
+            gold.owners[step] = fitting[0] if len(fitting) == 1 else NOT_NEW
+
+
+def _agree(span: EventSpan, anchor: Span) -> bool:
+    return not span.label or not anchor.label or span.label == anchor.label
+
+
+def _holds(span: EventSpan, anchor: Span) -> bool:
+    """Whether they share more than half of the shorter one."""
+    shared = min(span.end, anchor.end) - max(span.start, anchor.start)
+    return 2 * shared > min(span.end - span.start, anchor.end - anchor.start)

@@ -34,7 +34,11 @@ def _span_verdict(menu: SpanMenu, gold: Gold) -> Verdict:
     owner, may_skip = gold.owners[menu.step], not menu.is_forced
     if events := gold.optional.get(menu.step):
         options = [obj is not None and _identity(obj, gold) in events for _, obj in menu.options]
-        return Verdict(options if any(options) or owner < 0 else _new_options(menu, gold.classes[owner]), [True])
+        if any(options) or not (owner >= 0 or menu.is_forced):
+            return Verdict(options, [True])
+        return Verdict(_new_options(menu, gold.classes[min(events)]), [True])
+    if menu.span.is_faint and owner in (NOBODY, NOT_NEW, UNLINKED):  # it then gets no link, and is left out
+        return Verdict([obj is None for _, obj in menu.options], [False])
     if owner in (UNKNOWN, UNLINKED) or (menu.is_forced and (owner < 0 or len(menu.options) == 1)):
         return Verdict([True] * len(menu.options), [may_skip])
     if owner in (NOBODY, NOT_NEW):

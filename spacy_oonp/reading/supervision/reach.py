@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import ceil
 from statistics import mean
-from typing import Any
 
 import numpy as np
 
@@ -19,8 +18,6 @@ MARGIN = 1.25  # the window is this much wider
 LEAST_LINKS = 1000  # fewer say too little about the far ones
 LEAST_OBJECTS = 200  # of a class, none with a second mention, before it loses Assign
 NEARLY_ALL = 97  # percent
-# A weak record teaches less surely than an annotated one. These hold until development records choose better.
-WEAK_SCORE_OFFSETS: dict[str, Any] = {"event_lean": 0.5, "further_lean": 0.0, "link_lean": 0.5}
 
 
 def fit_reach(settings: ReadingSettings, records: Sequence[Record], *, triggers: bool = False) -> ReadingSettings:
@@ -29,7 +26,7 @@ def fit_reach(settings: ReadingSettings, records: Sequence[Record], *, triggers:
     With `triggers`, the reader decides which triggers are one event.
     """
     if located := list(filter(is_located, records)):
-        return replace(settings, sharing=_sharing(located), linked_only=_linked_only(records), **WEAK_SCORE_OFFSETS)
+        return replace(settings, sharing=_sharing(located), linked_only=_linked_only(records))
     if any(record.is_weak for record in records):
         return settings
     window = _window(records, settings.window)
@@ -37,10 +34,11 @@ def fit_reach(settings: ReadingSettings, records: Sequence[Record], *, triggers:
 
 
 def _sharing(records: Sequence[Record]) -> int:
-    """How many events one sentence must be able to tell of, for nearly all events to have a place."""
+    """How many events of a kind one sentence must be able to tell of, for nearly all events to have a place."""
     ranks = []
     for record in records:
-        counts = Counter((span.start, span.end) for span in record.events())
+        firsts = {span.index: span for span in sorted(record.events(), key=lambda span: -span.start)}
+        counts = Counter((span.start, span.end, span.label) for span in firsts.values())
         ranks += [rank for count in counts.values() for rank in range(1, count + 1)]
     return int(np.percentile(ranks, NEARLY_ALL, method="higher")) if ranks else 1
 

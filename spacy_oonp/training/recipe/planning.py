@@ -93,7 +93,7 @@ def plan(
     if lacks_events and "events" in given:
         raise TrainingError(f"{train}: events are to be given, but its weak records have no 'event_spans'. Add them.")
     if locates:
-        records = locate_records(records, declared, nlp.make_doc)
+        records = locate_records(records, declared)
         _check_located(train, records)
     n_records = len(records) + n_streamed
     records = [respell(record, declared) for record in (*records, *(sample_of(stream) if stream else ()))]
@@ -105,8 +105,8 @@ def plan(
         if known and not earlier:
             known -= stages.often_missed(nlp, records)
         stages.find_mentions(records, declared, known)
-    if (lacks_events or anchors == "sentences") and ActionSpace(declared).event_classes:
-        stages.anchors = "sentences"
+    if (lacks_events or anchors in ("sentences", "tagged_sentences")) and ActionSpace(declared).event_classes:
+        stages.find_sentences()
     elif "events" not in given:
         stages.find_events(nlp, records, declared)
     if earlier:

@@ -106,6 +106,10 @@ class Stages:
         else:
             self.new["triggers"], self.anchors = ("oonp_spans", "events"), "triggers"
 
+    def find_sentences(self) -> None:
+        """Where the records do not say where their events are told."""
+        self.new["oonp_events"], self.anchors = ("oonp_events", "events"), "tagged_sentences"
+
     def continue_from(self, earlier: Language) -> None:
         """Put the earlier pipeline's components in the place of those that the records alone would call for."""
         reader, saved = find_reader(earlier), earlier.config.interpolate()["components"]
