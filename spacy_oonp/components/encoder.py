@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from platformdirs import user_cache_path
@@ -40,6 +41,9 @@ class _Running:
     cache: EncoderCache | None = None  # in training only
     top: TopLayers | None = None  # where training tunes layers
 
+    def __init__(self) -> None:
+        self.files: WeakKeyDictionary[Doc, Path] = WeakKeyDictionary()  # in the cache, for the Docs of training
+
     def __reduce__(self) -> tuple[type, tuple]:
         return _Running, ()
 
@@ -72,9 +76,12 @@ class Encoder(SavedPipe):
         return self._running.frozen
 
     def predict(self, docs: Iterable[Doc]) -> Sequence[Encoded]:
-        texts, cache, top = list(map(self._cut, docs)), self._running.cache, self._running.top
+        docs, cache, top, files = list(docs), self._running.cache, self._running.top, self._running.files
         if cache and not top:
-            return self._cached(cache, texts)
+            new = [doc for doc in docs if doc not in files or not files[doc].exists()]
+            files.update(zip(new, self._cached(cache, list(map(self._cut, new)))))
+            return [files[doc] for doc in docs]
+        texts = list(map(self._cut, docs))
         encoded: list[np.ndarray] = []
         for batch in split_by_size(texts, lambda text: text.size):
             if cache and top:
