@@ -33,6 +33,10 @@ class LabelWatch:
             f"Nothing has supplied the label {' or '.join(spec.mentions)} so far, so no {name} can be found. The spans "
             "come from another component than in training: put one before the reader that finds this label."
             for name, spec in schema.objects.items()
-            if known and foreign and not spec.event and all(label.casefold() in missing for label in spec.mentions)
+            if known
+            and foreign
+            and spec.mentions
+            and not spec.event
+            and all(label.casefold() in missing for label in spec.mentions)
         ]
         return misspelt or unsupplied

@@ -85,7 +85,7 @@ def check_corpus(examples: Sequence[Example], action_space: ActionSpace, objecti
         record = _gold(example, action_space, objective)
         labels.update(mention.label for mention in record.mentions or ())
         has_objects |= bool(record.objects)
-        is_upstream |= record.mentions is None or bool(record.event_spans)
+        is_upstream |= record.mentions is None or bool(record.event_spans or action_space.document_classes)
     if not has_objects:
         raise TrainingError(f"None of the {len(examples)} training records has an object. Train on annotated records.")
     if not is_upstream and not any(action_space.classes_of(label) for label in labels):

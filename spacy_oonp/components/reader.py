@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
+from statistics import mean
 from typing import Any
 
 import catalogue
@@ -41,6 +42,7 @@ from ..reading.settings import READING, ReadingSettings
 from ..reading.state import State
 from ..reading.string_match import StringMatchPolicy
 from ..reading.supervision.noise import add_noise
+from ..reading.supervision.parts import whole_length
 from ..reading.supervision.reach import fit_reach
 from ..values import add_values, require_libraries
 from . import gold
@@ -52,7 +54,9 @@ from .sources import Sources, Spans
 from .torch_pipe import TorchPipe
 from .words import forget_words
 
-_UNTRAINED = {"is_trained": False, "updates": 0, "calibration": None}
+LONG_TEXT = 1000  # tokens
+FAR_LONGER = 5  # times the longest training text
+_UNTRAINED = {"is_trained": False, "updates": 0, "calibration": None, "longest": 0}
 
 
 class Reader(TorchPipe):
@@ -219,9 +223,14 @@ class Reader(TorchPipe):
             )
             rollout(states, StringMatchPolicy())
             return states
-        with_spans = [
-            (doc, state) for doc, state in zip(docs, states) if state.document.steps and state.document.token_starts
-        ]
+        if (longest := self.cfg.get("longest")) and any(len(s.document.text) > FAR_LONGER * longest for s in states):
+            self._warn_once(
+                f"A text is over {FAR_LONGER} times as long as any that {self.name!r} was trained on, which had up to "
+                f"{longest:,} characters. Expect more mistakes in it. Train on texts like those that you parse."
+            )
+        # An empty text still has the object of a document class.
+        rollout([state for state in states if not state.document.token_starts], StringMatchPolicy())
+        with_spans = [(doc, state) for doc, state in zip(docs, states) if not state.is_read]
         for batch in split_by_size(with_spans, lambda pair: len(pair[0])):
             batch_docs, batch_states = map(list, zip(*batch))
             self.model.predict(self._inputs(batch_docs, partial(read, states=batch_states)))
@@ -260,7 +269,8 @@ class Reader(TorchPipe):
         seen = {span.label for record in records for span in (*(record.mentions or ()), *record.events())}
         labels = sorted({label.casefold() for label in (*seen, *action_space.labels) if label})
         skipped = action_space.event_classes if self.sources.anchors == "sentences" else ()
-        initialize_reader(self.model, self._sample(examples, nlp), action_space.shape, labels, skipped)
+        is_long = bool(action_space.document_classes) or mean(len(eg.predicted) for eg in examples) >= LONG_TEXT
+        initialize_reader(self.model, self._sample(examples, nlp), action_space.shape, labels, skipped, is_long=is_long)
         upstream = {mention["label"] for eg in examples for mention in self.sources.mentions(eg.predicted)}
         self.cfg |= _UNTRAINED | {"upstream_labels": sorted({*labels, *map(str.casefold, upstream)})}
 
@@ -268,15 +278,17 @@ class Reader(TorchPipe):
         action_space = gold.require_network(self.action_space if shim_of(self.model).module else None, examples)
         records = [gold.gold_for_update(example, action_space, self.sources, self.objective) for example in examples]
         documents = [self.document(example.predicted, is_train=True) for example in examples]
-        if not any(document.steps for document in documents):
+        pairs = [(document, record) for document, record in zip(documents, records) if document.token_starts]
+        if not any(document.steps for document, _ in pairs):
             return None
 
         step = self.cfg["updates"]
+        self.cfg["longest"] = max(self.cfg.get("longest", 0), *map(whole_length, records))
         self.cfg |= {"is_trained": True, "updates": step + 1, "calibration": None}  # the old curves no longer fit
 
         def job(network: Network, vectors: Tensor) -> Tensor:
-            inline = network.inline(vectors, documents)
-            return self.objective.loss(network, inline, list(zip(documents, records)), step)
+            inline = network.inline(vectors, [document for document, _ in pairs])
+            return self.objective.loss(network, inline, pairs, step)
 
         return job
 

@@ -168,7 +168,7 @@ class SpanFinder(TorchPipe):
         return list(runs.values())
 
     def _weights(self, examples: list[Example], counts: list[int], gold: list[Run], max_length: int) -> np.ndarray:
-        """How much each run counts as a negative, [first token, 1, length - 1]. One that touches gold counts fully."""
+        """Each run's weight as a negative, [first token, label, length - 1]. One that touches gold counts fully."""
         is_partial = np.repeat(list(map(_is_partial, examples)), counts)
         is_known = np.repeat([self._spans(example.reference) is not None for example in examples], counts)
         weights = is_known[:, None].astype(np.float32)
@@ -179,7 +179,8 @@ class SpanFinder(TorchPipe):
             runs = np.lib.stride_tricks.sliding_window_view(is_marked, max_length)[: len(weights)]
             is_sure = np.logical_or.accumulate(runs, axis=1) | ~is_partial[:, None]
             weights = weights * np.where(is_sure, 1, UNLISTED_WEIGHT).astype(np.float32)
-        return weights[:, None]
+        is_found = [[label not in _unfound(example) for label in self.cfg["labels"]] for example in examples]
+        return weights[:, None] * np.repeat(is_found, counts, axis=0)[:, :, None]
 
     def score(self, examples: Iterable[Example], **_: Any) -> dict[str, Any]:
         """Under the names that spaCy's `ner` and `spancat` use."""
@@ -203,3 +204,8 @@ def _beside(spans: Sequence[Span], others: Sequence[Span]) -> list[Span]:
 def _is_partial(example: Example) -> bool:
     group = example.reference.spans.get("mentions")
     return group is not None and PARTIAL in group.attrs
+
+
+def _unfound(example: Example) -> list[str]:
+    """The labels of values that may stand anywhere in the text, so that no run is a sure negative for them."""
+    return example.reference.spans["mentions"].attrs[PARTIAL] if _is_partial(example) else []

@@ -9,7 +9,8 @@ import srsly
 from spacy.tokens import Doc, Span, SpanGroup
 
 _SAVED_SPAN = struct.Struct(">QQQllll")  # id, kb_id, label, two token offsets, two character offsets
-PARTIAL = "oonp_partial"  # in the attrs of a gold group whose spans are only the places where values were found
+# In the attrs of a gold group that has only the places where values were found. It lists the labels of the others.
+PARTIAL = "oonp_partial"
 
 
 def covering_span(doc: Doc, start: int, end: int, label: str) -> Span:

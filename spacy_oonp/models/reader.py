@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 from thinc.api import Model
 
 from ..errors import OonpError
-from ..neural.features.defaults import FEATURES
+from ..neural.features.defaults import FEATURES, LONG_TEXT_FEATURES
 from ..neural.features.settings import FeatureSettings
 from ..neural.network import Network
 from ..neural.settings import FeatureGroup, Settings
@@ -43,10 +43,17 @@ def build_reader_model(
 
 
 def initialize_reader(
-    model: Model, docs: list[Doc], shape: Shape, labels: list[str], skipped: Sequence[int] = ()
+    model: Model,
+    docs: list[Doc],
+    shape: Shape,
+    labels: list[str],
+    skipped: Sequence[int] = (),
+    *,
+    is_long: bool = False,
 ) -> None:
     """`skipped` are the event classes, where every sentence is offered as an anchor."""
-    build_module(model, docs, shape=shape._asdict(), labels=labels, symbols=asdict(FEATURES))
+    symbols = LONG_TEXT_FEATURES if is_long else FEATURES
+    build_module(model, docs, shape=shape._asdict(), labels=labels, symbols=asdict(symbols))
     if skipped:
         cast(Network, shim_of(model).module).start_by_skipping(skipped)
 

@@ -1,6 +1,7 @@
 """Inline memory: the text with its symbolic tags, encoded once, as one vector for each span."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from torch import Tensor, nn
 
 from ..reading.document import Document, Span
 from .features.bits import FeatureBits
+from .features.headings import headings
 from .features.spans import describe_spans
 from .layers import Dropout, Recurrence, as_index, pool, ranges, take
 from .settings import Settings
@@ -63,6 +65,7 @@ class InlineMemory(nn.Module):
         self.labels = nn.Embedding(len(labels) + 2, settings.hidden_width)  # tells apart spans that share their words
         nn.init.zeros_(self.labels.weight)
         self.symbols = nn.Linear(len(self.bits.names), settings.hidden_width, bias=False)
+        self.headings = nn.Linear(2 * n_in, settings.hidden_width) if settings.symbols.heading_words else None
         self.norm = nn.LayerNorm(settings.hidden_width)
 
     def forward(self, vectors: Tensor, documents: Sequence[Document]) -> Inline:
@@ -97,7 +100,16 @@ class InlineMemory(nn.Module):
         direct = self.dropout(torch.cat(summary(vectors, "mean"), dim=1))
         symbols = self.bits(np.array(features, dtype=np.float32), like=text)
         rows = self.text(text) + self.direct(direct) + 0.3 * self.symbols(symbols) + take(self.labels.weight, labels)
+        if self.headings:
+            rows = rows + self.headings(self.dropout(self._read_headings(vectors, documents)))
         return Inline(self.norm(rows), words, extents)
+
+    def _read_headings(self, vectors: Tensor, documents: Sequence[Document]) -> Tensor:
+        """[spans, 2 * n_in]"""
+        bases = accumulate((len(document.token_starts) for document in documents), initial=0)
+        length = self.settings.symbols.heading_words
+        places = [np.add(headings(document, length), (base, 0)) for document, base in zip(documents, bases) if document.spans]
+        return pool(vectors, *ranges(*np.concatenate(places).reshape(-1, 2).T)).view(-1, 2 * vectors.shape[1])
 
     def _label_id(self, span: Span) -> int:
         return self.label_ids.get((span.label or "").casefold(), 0) if "type" in self.settings.features else 0

@@ -39,7 +39,7 @@ class GreedyPolicy:
             scores = scores + settings.link_lean * (np.arange(len(scores)) < len(decisions.groups))
         elif (settings.event_lean or settings.further_lean) and isinstance(menus[0], SpanMenu):
             leans = [
-                (menu.span.mention is None and obj is None)
+                (menu.span.is_event and obj is None)
                 * (settings.further_lean if menu.state.event_objects else settings.event_lean)
                 for menu in cast(Sequence[SpanMenu], menus)
                 for _, obj in menu.options

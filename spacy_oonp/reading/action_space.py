@@ -18,6 +18,7 @@ class Slot(NamedTuple):
     name: str
     is_link: bool
     is_single: bool
+    is_many: bool = False  # a property with a list of values
 
 
 class OwnProperty(NamedTuple):
@@ -26,6 +27,7 @@ class OwnProperty(NamedTuple):
     name: str
     values: list[str]
     unit: int
+    is_many: bool
 
 
 class Shape(NamedTuple):
@@ -59,6 +61,7 @@ class ActionSpace:
         self.classes = list(schema.objects)
         self.specs = list(schema.objects.values())
         self.event_classes = tuple(i for i, spec in enumerate(self.specs) if spec.event)
+        self.document_classes = tuple(i for i, spec in enumerate(self.specs) if spec.document)
         properties = [(i, name, prop) for i, spec in enumerate(self.specs) for name, prop in spec.properties.items()]
         self.value_labels = list(dict.fromkeys(label for *_, prop in properties for label in prop.labels))
         self.labels = schema.span_labels()
@@ -87,9 +90,9 @@ class ActionSpace:
             if prop.labels:
                 type_ids = [len(self.classes) + self.value_labels.index(label) for label in prop.labels]
                 fits += [(owner, type_id, len(self.slots)) for type_id in type_ids]
-                self.slots.append(Slot(name, is_link=False, is_single=True))
+                self.slots.append(Slot(name, is_link=False, is_single=not prop.many, is_many=prop.many))
             else:
-                self.own_properties[owner].append(OwnProperty(name, prop.values, self.n_property_units))
+                self.own_properties[owner].append(OwnProperty(name, prop.values, self.n_property_units, prop.many))
                 self.n_property_units += len(prop.values) or 1
         # A type id numbers the classes, and after them the labels that values are copied from.
         self.n_types = len(self.classes) + len(self.value_labels)
@@ -98,6 +101,7 @@ class ActionSpace:
             self.fits[index] = True
         self.can_pair = np.asarray(self.fits.any(axis=2))
         self.single_slots = np.array([slot.is_single for slot in self.slots], dtype=bool)
+        self.many_slots = np.array([slot.is_many for slot in self.slots], dtype=bool)
         self._classes_of_label: dict[tuple[str | None, bool], tuple[int, ...]] = {}
 
     @property

@@ -57,7 +57,7 @@ class Anchors:
         mentions = sorted(self.document.mentions, key=lambda span: span.start)
         starts, ends = [span.start for span in mentions], [0, *self.document.sentence_ends]
         for span in self.document.steps:
-            if span.mention is None:
+            if span.is_event:
                 start, end = (span.start, span.end) if span.is_passage else ends[span.sentence : span.sentence + 2]
                 inside = mentions[bisect_left(starts, start) : bisect_left(starts, end)]
                 span.key = " ".join(dict.fromkeys(mention.key for mention in inside)) or span.key

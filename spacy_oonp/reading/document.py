@@ -1,7 +1,7 @@
 """A text as the reader sees it: the spans that earlier stages found, in reading order."""
 
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from ..errors import LimitError
@@ -32,7 +32,7 @@ def is_faint(data: dict[str, Any]) -> bool:
 
 @dataclass(slots=True)
 class Span:
-    """A mention or an event span."""
+    """A mention, an event span, or the whole text as the one span of a document class."""
 
     start: int
     end: int
@@ -42,7 +42,8 @@ class Span:
     last: int
     sentence: int
     clause: int
-    mention: int | None  # its position among the mentions; None for an event span
+    mention: int | None  # its position among the mentions; None for any other span
+    is_event: bool = False
     kb_id: str | None = None
     probability: float = 1.0
     is_faint: bool = False
@@ -87,7 +88,7 @@ class Document:
         in_order = sorted(event_spans, key=lambda data: (data["start"], data["end"], data["index"]))
         self.event_indices = list(dict.fromkeys(data["index"] for data in in_order))
         ordinals = {index: ordinal for ordinal, index in enumerate(self.event_indices)}
-        self.events = [self._span(data, None) for data in in_order]
+        self.events = [self._span(data, None, is_event=True) for data in in_order]
         for span, data in zip(self.events, in_order):
             span.event = span.latest_event = ordinals[data["index"]]
             span.key = f"\0{span.event}"
@@ -101,12 +102,13 @@ class Document:
         offset = 0
         for span in self.steps:
             offset = span.offset = max(offset, span.start + 1 if span.is_passage else span.end)
+        self.steps[:0] = map(self._whole_text, action_space.document_classes)
         type_ids = {label: action_space.value_type_id(label) for label in {span.label for span in self.mentions}}
         self.values = sorted((span for span in self.mentions if type_ids[span.label] is not None), key=_position)
         self.value_type_ids = [type_ids[span.label] for span in self.values]
         self.spans = self.steps + self.values
 
-    def _span(self, data: dict[str, Any], mention: int | None) -> Span:
+    def _span(self, data: dict[str, Any], mention: int | None, *, is_event: bool = False) -> Span:
         start, end, certainty = data["start"], data["end"], data.get(CERTAINTY, _SURE)
         return Span(
             start=start,
@@ -118,10 +120,14 @@ class Document:
             sentence=bisect_right(self.sentence_ends, start),
             clause=bisect_right(self._clause_ends, start),
             mention=mention,
+            is_event=is_event,
             kb_id=data.get("kb_id"),
             probability=certainty.probability,
             is_faint=certainty.is_faint,
         )
+
+    def _whole_text(self, type_id: int) -> Span:
+        return replace(self._span({"start": 0, "end": len(self.text)}, None), key="\0", type_ids=(type_id,))
 
     def _text(self, data: dict[str, Any]) -> str:
         fragments = [(part["start"], part["end"]) for part in data.get("fragments", ())]

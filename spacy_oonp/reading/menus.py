@@ -42,7 +42,8 @@ class SpanMenu:
         self.step = len(state.touched)
         self.span = span = state.document.steps[self.step]
         owner = state.owner(span)
-        is_given = span.mention is None and not state.anchors  # each given event index is one object
+        # Each given event index is one object, and so is the whole text for a document class.
+        is_given = not state.anchors if span.is_event else span.mention is None
         self.is_forced = is_given or owner is not None or span.is_faint  # the second look decides on a faint span
         self.options: list[tuple[int, ObjectState | None]] = [(type_id, None) for type_id in span.type_ids]
         if owner:
@@ -140,15 +141,17 @@ class PropertyMenu:
         self.state = state
         self.options: list[PropertyOption] = []
         self.groups: list[int] = []
-        self.decisions = [
-            (obj, spec) for obj in state.objects for spec in state.action_space.own_properties[obj.type_id]
-        ]
-        for group, (obj, spec) in enumerate(self.decisions):
-            if spec.values:
-                self.options += [PropertyOption(obj, spec, obj.steps[0], i) for i in range(len(spec.values))]
-            else:
-                self.options += [PropertyOption(obj, spec, step, None) for step in self._spellings(obj)]
-            self.groups += [group] * (len(self.options) - len(self.groups))
+        self.decisions: list[tuple[ObjectState, OwnProperty]] = []
+        for obj in state.objects:
+            for spec in state.action_space.own_properties[obj.type_id]:
+                if spec.values:
+                    options = [PropertyOption(obj, spec, obj.steps[0], i) for i in range(len(spec.values))]
+                else:
+                    options = [PropertyOption(obj, spec, step, None) for step in self._spellings(obj)]
+                for rivals in [[option] for option in options] if spec.is_many else [options]:
+                    self.options += rivals
+                    self.groups += [len(self.decisions)] * len(rivals)
+                    self.decisions.append((obj, spec))
         self.size = len(self.decisions)
 
     def _spellings(self, obj: ObjectState) -> list[int]:

@@ -61,7 +61,8 @@ def kept_objects(state: State) -> list[ObjectState]:
         if obj.number in linked or not (obj.is_faint or state.action_space.classes[obj.type_id] in linked_only):
             return True
         is_event = state.action_space.specs[obj.type_id].event
-        return is_event and (not state.anchors or any(value.mention is not None for value in obj.properties.values()))
+        has_copied = any(value.mention is not None for values in obj.properties.values() for value in values)
+        return is_event and (has_copied or not state.anchors)
 
     return list(filter(is_kept, state.objects))
 
@@ -72,7 +73,8 @@ def _keep_sure_and_used_mentions(record: dict[str, Any]) -> None:
     record["mentions"] = [{key: value for key, value in data.items() if key != CERTAINTY} for data in mentions]
     if not any(map(is_faint, mentions)):
         return
-    values = [value for obj in record["objects"] for value in obj.get("properties", {}).values()]
+    properties = [prop for obj in record["objects"] for prop in obj.get("properties", {}).values()]
+    values = [value for prop in properties for value in prop.get("values", [prop])]
     used = {i for obj in record["objects"] for i in obj.get("mentions", ())} | {
         value.get("mention") for value in values
     }
@@ -102,7 +104,7 @@ def _events(state: State, objects: list[ObjectState]) -> tuple[dict[int, int], l
     if not state.anchors:
         return dict(enumerate(document.event_indices)), document.event_data
     firsts = (document.steps[obj.steps[0]] for obj in objects)
-    indices = {span.event: index for index, span in enumerate((s for s in firsts if s.mention is None), 1)}
+    indices = {span.event: index for index, span in enumerate((s for s in firsts if s.is_event), 1)}
     # An event's faint anchors are left out, unless it has nothing better.
     spans = {
         (span.start, span.end, span.event): {"index": indices[span.event], "start": span.start, "end": span.end}
@@ -136,14 +138,19 @@ def _object(state: State, obj: ObjectState, id: str, indices: dict[int, int], ce
     data: dict[str, Any] = {"id": id, "type": state.action_space.classes[obj.type_id]}
     if spec.event:
         data["event"] = indices[spans[0].event]
+    elif spec.document:
+        data["document"] = True
     else:
         data["mentions"] = [span.mention for span in spans]
-    for name in spec.properties:
-        if value := obj.properties.get(name):
-            source = {} if value.mention is None else {"mention": value.mention}
-            data.setdefault("properties", {})[name] = (
-                source | {"value": value.text} | _score(value.score, obj.score, certainty)
-            )
+    for name, declared in spec.properties.items():
+        values = [
+            ({} if value.mention is None else {"mention": value.mention})
+            | {"value": value.text}
+            | _score(value.score, obj.score, certainty)
+            for value in sorted(obj.properties.get(name, ()), key=lambda value: value.mention or 0)
+        ]
+        if values:
+            data.setdefault("properties", {})[name] = {"values": values} if declared.many else values[0]
     return data | _score(obj.score, certainty)
 
 
@@ -160,7 +167,7 @@ def to_graph(state: State) -> Graph:
     nodes: dict[Hashable, Node] = {}
     for obj in state.objects:
         node = nodes[obj.number] = Node(state.action_space.classes[obj.type_id])
-        node.values = {name: value.text for name, value in obj.properties.items()}
+        node.values = {name: values[0].text for name, values in obj.properties.items()}
         spans = (state.document.steps[step] for step in obj.steps)
         node.mentions = {(span.start, span.end) for span in spans if span.mention is not None}
     return Graph(nodes, [Edge(*period.change[1:]) for period in state.periods if period.until is None])

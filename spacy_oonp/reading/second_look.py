@@ -1,10 +1,12 @@
 """The second look: links that never change, and values from other spans, decided once the whole text is read."""
 
 from collections.abc import Iterable, Iterator
+from itertools import product
 
 import numpy as np
 
 from ..errors import LimitError
+from ..text.keys import value_key
 from .links import Change
 from .menus import Taken
 from .state import State
@@ -69,11 +71,19 @@ class PairMenu:
                 )
 
     def _group_options(self) -> None:
-        """All of a source's options for a slot that takes one target are one decision. Any other is one alone."""
-        single_slots = self.state.action_space.single_slots
-        is_single = single_slots[self.slots]
+        """All of a source's options for a slot that takes one target are one decision. Any other is one alone.
+
+        For a property with many values, the places of one string are one decision too.
+        """
+        action_space, n_nodes = self.state.action_space, len(self.type_ids)
+        is_many = action_space.many_slots[self.slots]
+        is_single = action_space.single_slots[self.slots] | is_many
         singles, others = np.flatnonzero(is_single), np.flatnonzero(~is_single)
-        rivals = -(self.sources[self.pairs[singles]] * len(single_slots) + self.slots[singles])
+        rivals = -(self.sources[self.pairs[singles]] * len(action_space.slots) + self.slots[singles])
+        if is_many.any():
+            _, strings = np.unique([value_key(span.key) for span in self.state.document.values], return_inverse=True)
+            targets = (self.targets[self.pairs[singles]] - len(self.state.objects)) * is_many[singles]
+            rivals = rivals * n_nodes - strings[targets] * is_many[singles]
         _, firsts, groups = np.unique(rivals, return_index=True, return_inverse=True)
         self._first_options = np.concatenate([singles[firsts], others], dtype=np.int32)
         self.size = len(self._first_options)
@@ -81,16 +91,17 @@ class PairMenu:
         self.groups[singles], self.groups[others] = groups, np.arange(len(firsts), self.size, dtype=np.int32)
 
     def _span_pairs(self, events: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each anchor is paired with those in its window, and with the event that it lies in, however far back."""
+        """Each anchor is paired with those in its window, with the document, and with the event that it lies in."""
         count, window = len(self.anchors), self.state.action_space.settings.window
         width = min(count, 2 * window + 1)
         lowest = np.minimum(np.maximum(np.arange(count) - window, 0), count - width)
         left, right = np.repeat(np.arange(count), width), (lowest[:, None] + np.arange(width)).ravel()
-        if width == count or not self.state.event_objects:
+        if width == count:
             return left, right
         anchor_of_step = dict(zip(self.anchors.tolist(), range(count)))
         openings = {event: anchor_of_step[obj.steps[0]] for event, obj in self.state.event_objects.items()}
         far = [(i, openings[e]) for i, e in enumerate(events.tolist()) if e >= 0 and i - openings[e] > window]
+        far += product(range(window, count), range(len(self.state.action_space.document_classes)))
         inner, outer = np.array(far, dtype=np.int64).reshape(-1, 2).T
         return np.concatenate([left, inner, outer]), np.concatenate([right, outer, inner])
 

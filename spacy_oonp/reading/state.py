@@ -30,7 +30,7 @@ class ObjectState:
     steps: list[int] = field(default_factory=list)
     keys: dict[str, None] = field(default_factory=dict)
     events: set[int] = field(default_factory=set)
-    properties: dict[str, Value] = field(default_factory=dict)
+    properties: dict[str, list[Value]] = field(default_factory=dict)  # one value each, unless it takes many
 
 
 @dataclass(slots=True)
@@ -72,7 +72,7 @@ class State:
 
     def owner(self, span: Span) -> ObjectState | None:
         """The object that a span has to join: the one with its event index, or with its `kb_id`."""
-        if span.mention is None:
+        if span.is_event:
             return None if self.anchors else self.event_objects.get(span.event)
         if span.kb_id:
             return next(filter(None, (self._known.get((type_id, span.kb_id)) for type_id in span.type_ids)), None)
@@ -110,14 +110,14 @@ class State:
         self.trace.append(
             {"offset": span.offset, "action": action, "mention": span.mention, "object": obj.number, "score": score}
         )
-        if self.anchors and span.mention is None:
+        if self.anchors and span.is_event:
             self.anchors.take(span, self.document.steps[obj.steps[0]].event if obj.steps else len(self.event_objects))
         obj.steps.append(len(self.touched))
         obj.probability, obj.is_faint = max(obj.probability, span.probability), obj.is_faint and span.is_faint
         obj.keys[span.key] = None
         obj.events.add(span.event)
         self.touched.append(obj)
-        if span.mention is None:
+        if span.is_event:
             self.event_objects[span.event] = obj
         elif span.kb_id:
             obj.kb_id, self._known[obj.type_id, span.kb_id] = span.kb_id, obj
@@ -128,13 +128,13 @@ class State:
             self.anchors.prepare(len(self.touched))
 
     def update(self, obj: ObjectState, name: str, source: Span | str, score: float | None) -> None:
-        """Set a property from a span, or to a category's value."""
+        """Give a property a value: a span's text, or one of a category's."""
         offset = self.document.steps[obj.steps[0]].offset
         if isinstance(source, str):
             value = Value(source, None, score)
         else:
             value, offset = Value(self.document.text_of(source), source.mention, score), max(offset, source.end)
-        obj.properties[name] = value
+        obj.properties.setdefault(name, []).append(value)
         entry = {"mention": value.mention, "object": obj.number, "property": name, "score": score}
         self.trace.append({"offset": offset, "action": "update", **entry})
 

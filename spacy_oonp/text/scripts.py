@@ -11,3 +11,8 @@ _WIDE_PUNCTUATION = r"\p{InCJKSymbolsAndPunctuation}\p{InHalfwidthAndFullwidthFo
 UNSPACED_CHARACTER = regex.compile(f"[{UNSPACED}{_WIDE_PUNCTUATION}]")
 # In the other scripts, a name may touch the next word or a particle, so its edges cannot be seen.
 SPACED_LETTER = rf"[^\W{UNSPACED}{HANGUL}]"
+
+
+def count_words(text: str) -> int:
+    """In a script without spaces, each character counts as one."""
+    return len(text.split()) + len(UNSPACED_CHARACTER.findall(text))

@@ -66,7 +66,7 @@ def _keep_labels(old: Any, new: Any) -> None:
     sizes = dict(shim.cfg)
     if isinstance(new, Reader):
         sizes["labels"] = sorted({*before["labels"], *sizes["labels"]})
-        if before["symbols"].get("by_label"):
+        if any(before["symbols"].get(name, 0) != sizes["symbols"][name] for name in ("by_label", "heading_words")):
             sizes["symbols"] = before["symbols"]
         new.cfg["upstream_labels"] = sorted({*old.cfg["upstream_labels"], *new.cfg["upstream_labels"]})
         kept, fitted = old.cfg["reading"], new.cfg["reading"]
@@ -75,7 +75,7 @@ def _keep_labels(old: Any, new: Any) -> None:
             sharing=max(kept["sharing"], fitted["sharing"]),
             linked_only=fitted["linked_only"] or kept["linked_only"],
         )
-        new.cfg |= {name: old.cfg[name] for name in ("is_trained", "updates")}
+        new.cfg |= {name: old.cfg.get(name, 0) for name in ("is_trained", "updates", "longest")}
     elif isinstance(new, SpanFinder):
         new.cfg["labels"] = sorted({*old.cfg["labels"], *new.cfg["labels"]})
         new.cfg["least"] = old.cfg.get("least")

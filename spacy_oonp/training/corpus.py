@@ -3,7 +3,6 @@
 import random
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -19,21 +18,25 @@ from ..components.reader import Reader
 from ..components.sources import UPSTREAM_STAGES, check_given, give
 from ..components.span_groups import PARTIAL
 from ..errors import OonpWarning, RecordError
-from ..ontology.records import Record
+from ..ontology.records import Extent, Record
+from ..ontology.records.conformance import respell
 from ..ontology.records.draft import draft_schema
 from ..ontology.schema import Schema
 from ..progress import progress
-from ..reading.supervision.located import is_located
+from ..reading.supervision.located import UNFOUND, is_located
 from ..text.keys import name_key
 from ..weak_labels.locator import locate_records, needs_locating
-from .augment.excerpts import excerpt, outside_events, passages
+from .augment.excerpts import outside_events, passages
 from .augment.layouts import vary_layout
+from .augment.stretches import restrict
 from .augment.swapping import Swapper
 from .gold_files import read_training
+from .long_texts import in_parts
 from .streaming import RecordStream, sample_of
 
 # spaCy makes each reader twice, to initialise and to train, and a frozen encoder is too slow to run for both.
 _MADE: WeakKeyDictionary[Language, dict[tuple[str, str], list[Example]]] = WeakKeyDictionary()
+_STREAMS: WeakKeyDictionary[Language, tuple[object, RecordStream, Swapper]] = WeakKeyDictionary()
 
 
 def make_example(
@@ -53,7 +56,7 @@ def make_example(
         mentions = [span for m in record.mentions if (span := _widen(reference, m.start, m.end, m.label))]
         reference.spans["mentions"] = mentions
         if is_located(record):
-            reference.spans["mentions"].attrs[PARTIAL] = True
+            reference.spans["mentions"].attrs[PARTIAL] = (record.model_extra or {}).get(UNFOUND, [])
         reference.set_ents(filter_spans(mentions))
     if record.event_spans is not None or record.events():
         # spancat cannot learn an empty label, so an event without one has its class.
@@ -82,6 +85,8 @@ def make_corpus(
     locate: bool = False,
     outside: float = 0.0,
     stream: str | None = None,
+    lazy: bool = False,
+    parts: bool = False,
 ) -> Callable[[Language], Iterator[Example]]:
     """Reads its file once for a pipeline. `given` names the stages that the reader takes from the gold.
 
@@ -92,22 +97,27 @@ def make_corpus(
     The frozen components in `annotated_by` run over the examples once, and not at every update. With `span_labels`,
     `spans["mentions"]` has only the gold mentions with those labels. With `locate`, the values of weak records that
     have no mentions are searched for in their texts, and marked.
-    The records in the file `stream` join those of `path`, if there is one, and each example is then made when it is
-    needed. That takes `max_epochs = -1`.
+    With `parts`, a very long record is cut into several. With `lazy`, each example is made when it is needed, which
+    takes `max_epochs = -1`. The records in the file `stream` join those of `path`, and are always lazy.
     """
     settings = repr(
-        (given, swapped_copies, swap_rate, excerpts, annotated_by, span_labels, layout_rate, locate, outside)
+        (given, swapped_copies, swap_rate, excerpts, annotated_by, span_labels, layout_rate, locate, outside, parts)
     )
 
-    @cache
-    def streamed(nlp: Language) -> tuple[RecordStream, Swapper]:
-        assert stream
-        schema = _schemas(nlp, sample := sample_of(stream))[0]
-        records = locate_records(read_training(path, schema) if path else [], schema)
-        return RecordStream(stream, records), Swapper(records + sample, swap_rate, categories=_categories(nlp, sample))
+    def prepared(nlp: Language, sample: list[Record]) -> list[Record]:
+        records = read_training(path) if path else []
+        if (locate or stream or parts) and (schemas := _schemas(nlp, sample or records)):
+            records = [respell(record, schemas[0]) for record in records]
+            records = locate_records(records, schemas[0]) if locate or stream else records
+        return list(in_parts(records)) if parts else records
 
-    def streaming_corpus(nlp: Language) -> Iterator[Example]:
-        records, swapper = streamed(nlp)
+    def lazy_corpus(nlp: Language) -> Iterator[Example]:
+        if nlp not in _STREAMS or _STREAMS[nlp][0] != (path, stream, settings):
+            sample = sample_of(stream) if stream else []
+            held = prepared(nlp, sample)
+            swapper = Swapper(held + sample, swap_rate, categories=_categories(nlp, sample or held))
+            _STREAMS[nlp] = (path, stream, settings), RecordStream(stream, held), swapper
+        _, records, swapper = _STREAMS[nlp]
         chance = random.Random(random.random())
         for record in records:
             is_copied = random.randint(0, swapped_copies) > 0
@@ -119,9 +129,7 @@ def make_corpus(
             raise RecordError("The corpus has no path. Set --paths.train and --paths.dev.")
         made, key = _MADE.setdefault(nlp, {}), (str(path), settings)
         if key not in made:
-            records = read_training(path)
-            if locate and (schemas := _schemas(nlp, records)):
-                records = locate_records(records, schemas[0])
+            records = prepared(nlp, [])
             examples = [make_example(nlp, record, given=given) for record in progress(records, "Reading")]
             _count_widened(path, records, examples)
             swapper = Swapper(records, swap_rate, categories=_categories(nlp, records) if swapped_copies else ())
@@ -133,7 +141,7 @@ def make_corpus(
             made[key] = examples
         return iter(made[key])
 
-    return streaming_corpus if stream else corpus
+    return lazy_corpus if stream or lazy else corpus
 
 
 def _schemas(nlp: Language, records: list[Record]) -> list[Schema]:
@@ -159,9 +167,13 @@ def _augment(
             copy = vary_layout(copy, chance)
         yield copy
         if chance.random() < excerpts and (events := passages(copy)):
-            yield excerpt(copy, chance.choice(events))
+            yield _excerpt(copy, chance.choice(events))
             if outside and chance.random() < outside and (stretches := outside_events(copy)):
-                yield excerpt(copy, chance.choice(stretches))
+                yield _excerpt(copy, chance.choice(stretches))
+
+
+def _excerpt(record: Record, passage: Extent) -> Record:
+    return restrict(record, [(passage.start, passage.end)])
 
 
 def _annotate(nlp: Language, examples: list[Example], components: Sequence[str], labels: list[str] | None) -> None:

@@ -1,6 +1,7 @@
 """Go through a file of any number of records in a new order each time, and hold none of them in memory."""
 
 import json
+import os
 import random
 from array import array
 from collections.abc import Iterator, Sequence
@@ -19,13 +20,13 @@ def sample_of(path: str | Path) -> list[Record]:
 
 
 class RecordStream:
-    """The records of a file that `oonp distill` wrote, shuffled together with `others`.
+    """The records of a file that `oonp distill` wrote, if there is one, shuffled together with `others`.
 
     spaCy sizes the networks on the first examples of a stream, so the first records show every label between them.
     """
 
-    def __init__(self, path: str | Path, others: Sequence[Record] = ()) -> None:
-        self._path, self._others = Path(path), others
+    def __init__(self, path: str | Path | None, others: Sequence[Record] = ()) -> None:
+        self._path, self._others = Path(path or os.devnull), others
         # A place is the offset of a line in the file, or else a position in `others`, counted from their end.
         self._first, self._rest = array("q"), array("q")
         seen: set[str] = set()

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -9,17 +10,19 @@ import numpy as np
 from ..evaluation.assignment import best_pairs
 from ..ontology.records import ObjectRecord, Record
 from ..ontology.records.conformance import conform
-from ..ontology.schema import Schema
+from ..ontology.schema import PropertySpec, Schema
 from ..progress import progress
 from ..reading.anchors import sentences
 from ..reading.settings import READING
-from ..reading.supervision.located import LOCATED
+from ..reading.supervision.located import LOCATED, UNFOUND
 from ..text.keys import value_key
-from ..text.search import Place, TextSearch
+from ..text.search import Place
 from .events import Clue, kind_of, places_of_events, support
+from .search import ValueSearch
 from .short_forms import ShortForms
 
 Marked = tuple[int, int, str]  # a mention's offsets and label
+_NAME = PropertySpec(type="text")
 
 
 def needs_locating(record: Record) -> bool:
@@ -50,9 +53,14 @@ def _with_kinds(record: Record, schema: Schema) -> Record:
 class _Locator:
     def __init__(self, record: Record, schema: Schema, short_forms: ShortForms) -> None:
         self.record, self.schema, self.short_forms = record, schema, short_forms
-        self.search = TextSearch(record.text)
+        self.search = ValueSearch(record.text, schema)
         self.objects = {obj.id: obj for obj in record.objects or ()}
-        self.entities = [id for id, obj in self.objects.items() if not schema.objects[obj.type].event]
+        self.entities = [
+            id
+            for id, obj in self.objects.items()
+            if schema.objects[obj.type].mentions and not schema.objects[obj.type].event
+        ]
+        self.documents = [id for id, obj in self.objects.items() if schema.objects[obj.type].document]
         self.neighbours: dict[str, list[str]] = defaultdict(list)
         for link in record.links or ():
             self.neighbours[link.source].append(link.target)
@@ -60,6 +68,7 @@ class _Locator:
         # By object and property, with the places of the value before those of its aliases.
         self.names: dict[str, dict[str, list[Marked]]] = defaultdict(dict)
         self.values: dict[str, dict[str, list[Marked]]] = defaultdict(dict)
+        self.places: dict[tuple[str, str], list[list[Marked]]] = {}  # the same, for each of a property's values apart
         self.mentions: dict[str, list[Marked]] = {}  # by object, every place that may be a mention of it
         self.event_spans = [span.model_dump(exclude_none=True) for span in record.event_spans or ()]
         self.indices = {id: obj.event for id, obj in self.objects.items() if obj.event is not None}
@@ -81,8 +90,11 @@ class _Locator:
         for name, prop in (obj.properties or {}).items():
             own = spec.properties[name]
             if own.type == "text" and (labels := own.labels or ([] if spec.event else spec.mentions)):
-                marks = [(*place, labels[0]) for value in prop.spellings for place in self.search.find(value)]
-                (self.values if own.labels else self.names)[obj.id][name] = list(dict.fromkeys(marks))
+                found = self.places[obj.id, name] = [
+                    [(*place, labels[0]) for value in entry.spellings for place in self.search.find(value, own)]
+                    for entry in prop.entries
+                ]
+                (self.values if own.labels else self.names)[obj.id][name] = list(dict.fromkeys(chain(*found)))
 
     def _outermost(self, id: str) -> list[Marked]:
         """The places of an object's names. One inside a longer name with its label counts only if there is no other."""
@@ -93,7 +105,7 @@ class _Locator:
 
     def _place_events(self) -> None:
         """Put each event in one of the record's own event spans, or in sentences if the record has no such spans."""
-        events = [id for id in self.objects if id not in self.entities and id not in self.indices]
+        events = [id for id in self.objects if id not in (*self.entities, *self.documents, *self.indices)]
         clues, text = [set(self._clues(id)) for id in events], self.record.text
         if self.record.event_spans is None:
             units = sentences(self.search.layout, list(range(len(text))), READING.boundary_pattern) if events else []
@@ -139,7 +151,12 @@ class _Locator:
     def _short_mentions(self, marked: set[Marked]) -> Iterator[tuple[Marked, str]]:
         """Later mentions by one word, such as a surname. The word must not occur in another object's name."""
         names = {
-            id: [value for name in self.names[id] for value in (self.objects[id].properties or {})[name].spellings]
+            id: [
+                value
+                for name in self.names[id]
+                for entry in (self.objects[id].properties or {})[name].entries
+                for value in entry.spellings
+            ]
             for id in self.entities
         }
         for id in (id for id in self.entities if self.mentions[id]):
@@ -150,13 +167,13 @@ class _Locator:
             for word in (word for name in names[id] for word in self.short_forms.of(name)):
                 if value_key(word) in others:
                     continue
-                for start, end in self.search.find(word):
+                for start, end in self.search.find(word, _NAME):
                     if start > first and not _touches((start, end), marked):
                         yield (start, end, label), id
 
     def _write(self, marks: list[Marked], owners: dict[Marked, str]) -> Record:
         numbers = {mark: number for number, mark in enumerate(marks)}
-        kept = {id: id for id in (*owners.values(), *self.indices)}
+        kept = {id: id for id in (*owners.values(), *self.indices, *self.documents)}
         # A table lists a thing once for each of its events. So an object with no mention left joins its namesake.
         kept |= {
             id: owners[mark] for id in self.entities if id not in kept for mark in self.mentions[id] if mark in owners
@@ -164,7 +181,9 @@ class _Locator:
         objects = []
         for id in (id for id in self.objects if kept.get(id) == id):
             own = [mark for mark in marks if owners.get(mark) == id]
-            place = {"event": self.indices[id]} if id in self.indices else {"mentions": [numbers[m] for m in own]}
+            place: dict[str, Any] = {"mentions": [numbers[mark] for mark in own]}
+            if not own:
+                place = {"event": self.indices[id]} if id in self.indices else {"document": True}
             properties = self._properties(id, own, numbers)
             objects.append({"id": id, "type": self.objects[id].type, "properties": properties, **place})
         links = dict.fromkeys(
@@ -182,23 +201,40 @@ class _Locator:
                 "objects": objects,
                 "links": [{"type": type, "source": a, "target": b} for type, a, b in links if a != b],
                 LOCATED: sorted({obj.type for id, obj in self.objects.items() if id not in kept}),
+                UNFOUND: sorted(set(self._unfound_labels())),
             }
         )
 
+    def _unfound_labels(self) -> Iterator[str]:
+        """Those of the values that a search has missed, and of the document's fields that the record does not give."""
+        for id, obj in self.objects.items():
+            for name, spec in self.schema.objects[obj.type].properties.items():
+                if not all(self.places.get((id, name), [[]] * (id in self.documents))):
+                    yield from spec.labels
+
     def _properties(self, id: str, own: list[Marked], numbers: dict[Marked, int]) -> dict[str, Any]:
-        """A text that was not found is left out, and so is unknown."""
-        homes = [mark[:2] for mark in own]
-        homes += [(span["start"], span["end"]) for span in self.event_spans if span["index"] == self.indices.get(id)]
+        """A text that was not found is left out, and so is unknown. One of many stays, with no mention."""
         properties: dict[str, Any] = {}
         for name, prop in (self.objects[id].properties or {}).items():
-            if prop.value is None or self.schema.objects[self.objects[id].type].properties[name].type != "text":
-                properties[name] = {"value": prop.value}
-            elif found := [mark for mark in self.names[id].get(name, ()) if mark in own]:
-                properties[name] = {"mention": numbers[found[0]]}
-            elif found := self.values[id].get(name, []):
-                nearest = min(found, key=lambda mark: min(_gap(mark[:2], home) for home in homes))
-                properties[name] = {"mention": numbers[nearest]}
+            entries: list[dict[str, Any]] = [{"value": entry.value} for entry in prop.entries]
+            for position, found in enumerate(self.places.get((id, name), ())):
+                if found := [mark for mark in found if mark in own or name in self.values[id]]:
+                    entries[position] = self._copied(id, found, numbers)
+            if prop.values is not None:
+                properties[name] = {"values": entries}
+            elif not entries or "mention" in entries[0] or (id, name) not in self.places:
+                properties[name] = next(iter(entries), {"value": None})
         return properties
+
+    def _copied(self, id: str, found: list[Marked], numbers: dict[Marked, int]) -> dict[str, Any]:
+        """A value from the place nearest to its object, or else the first. Its other strings are right too."""
+        homes = [mark[:2] for mark in self.mentions.get(id, ()) if mark not in found]
+        homes += [(span["start"], span["end"]) for span in self.event_spans if span["index"] == self.indices.get(id)]
+        is_name = not set(found).isdisjoint(self.mentions.get(id, ()))
+        best = found[0] if is_name else min(found, key=lambda mark: min((_gap(mark[:2], h) for h in homes), default=0))
+        strings = {self.search.layout.between(*mark[:2]) for mark in found}
+        aliases = sorted(strings - {self.record.text[best[0] : best[1]]})
+        return {"mention": numbers[best]} | ({"aliases": aliases} if aliases else {})
 
 
 def _touches(place: Place, marks: set[Marked]) -> bool:

@@ -17,7 +17,7 @@ class Sparse(dict):
 def add_labels(row: Values, state: State, step: int, event: ObjectState | None) -> Values:
     """`row` describes an option for the span at `step`, which concerns `event` if that is not new."""
     found, span = Sparse(row), state.document.steps[step]
-    if state.anchors and span.mention is None:
+    if state.anchors and span.is_event:
         held = state.anchors.labels
         sentences = {state.document.steps[step].sentence for step in event.steps} if event else ()
         places: dict[str, Iterable[int | None]] = {

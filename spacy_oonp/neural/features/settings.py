@@ -18,3 +18,4 @@ class FeatureSettings:
     max_compared: int  # characters of a string
     word_pattern: str
     by_label: bool = False  # whether the tables have features for each label
+    heading_words: int = 0  # the longest heading, for a reader of long texts. With 0, headings are not read.

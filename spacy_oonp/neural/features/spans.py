@@ -23,6 +23,11 @@ SPAN_FEATURES = {
     "share of words in one later mention": Feature("lcs lookahead", SHARES),
     "share of words in one later mention in another event": Feature("lcs event lookahead", SHARES),
 }
+# For readers of long texts. The cuts lie within the parts that a very long text is trained in.
+PLACE_FEATURES = {
+    "tokens before": Feature("position", (15, 30, 60, 120, 250, 500, 1000, 2000)),
+    "tokens after": Feature("position lookahead", (30, 60, 120, 250)),
+}
 
 
 def describe_spans(document: Document, settings: FeatureSettings) -> list[Values]:
@@ -48,6 +53,8 @@ def describe_spans(document: Document, settings: FeatureSettings) -> list[Values
             rows.append(
                 {
                     "tokens": span.last - span.first + 1,
+                    "tokens before": span.first,
+                    "tokens after": len(document.token_starts) - span.last,
                     "earlier events on the same trigger": seen[place],
                     "later events on the same trigger": triggers[place] - seen[place] - 1,
                     "same string earlier": seen[key],

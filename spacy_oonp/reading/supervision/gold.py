@@ -20,13 +20,14 @@ A = TypeVar("A", bound=Hashable)
 
 
 class Wanted(NamedTuple):
-    """A property's value (None if there is none), and the document's mention of it, where that is known."""
+    """What a property should hold. With no `values`, the object has none."""
 
-    value: str | None
-    mention: int | None = None
+    values: frozenset[str] = frozenset()  # every string that is right, aliases included
+    mention: int | None = None  # the document's mention of a single value, where that is known
+    is_complete: bool = True  # if not, one of many values is somewhere that nobody has marked
 
     def is_met_by(self, span: Span) -> bool:
-        return self.value is not None and span.key == words_key(self.value)
+        return span.key in map(words_key, self.values)
 
 
 @dataclass
@@ -63,16 +64,28 @@ def place_annotated(record: Record, document: Document, *, is_partial: bool = Fa
     owner_of_event = {ordinal: numbers.get(index) for ordinal, index in events.items()}
     owners = []
     for span in document.steps:
-        owner = owner_of_event.get(span.event) if span.mention is None else owner_of_mention.get(span.mention)
+        if span.mention is not None:
+            owner = owner_of_mention.get(span.mention)
+        elif span.is_event:
+            owner = owner_of_event.get(span.event)
+        else:
+            owner = next(
+                (n for n, obj in enumerate(objects) if obj.type == action_space.classes[span.type_ids[0]]), None
+            )
         fits = owner is not None and action_space.classes.index(objects[owner].type) in span.type_ids
         owners.append(owner if owner is not None and fits else NOBODY)
     properties = []
     for obj in objects:
         names = () if obj.is_weak or is_partial else action_space.schema.objects[obj.type].properties
-        wanted = dict.fromkeys(names, Wanted(None))
+        wanted = dict.fromkeys(names, Wanted())
         for name, prop in (obj.properties or {}).items():
             is_exact = prop.mention is not None and not is_partial
-            wanted[name] = Wanted(record.value_of(prop), mentions.get(prop.mention or 0) if is_exact else None)
+            aliases = (alias for entry in prop.entries for alias in entry.aliases or ())
+            wanted[name] = Wanted(
+                frozenset((*record.values_of(prop), *aliases)),
+                mentions.get(prop.mention or 0) if is_exact else None,
+                not is_partial or all(entry.mention is not None for entry in prop.values or ()),
+            )
         properties.append(wanted)
     return Gold(record, owners, properties)
 

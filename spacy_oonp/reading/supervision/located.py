@@ -8,6 +8,7 @@ from ..document import Document, Span
 from .gold import NOBODY, NOT_NEW, UNKNOWN, UNLINKED, Gold
 
 LOCATED = "oonp_located"  # the key of such a record; it lists the classes of the objects that were not found
+UNFOUND = "oonp_unfound"  # another key: the labels of values that it has, or may have, at places that nobody knows
 
 
 def is_located(record: Record) -> bool:
@@ -35,7 +36,7 @@ def _place_anchors(gold: Gold, document: Document) -> None:
 
     A further anchor belongs to the one event in whose places it lies. Any other may join an event of its kind.
     """
-    steps = [step for step, span in enumerate(document.steps) if span.mention is None]
+    steps = [step for step, span in enumerate(document.steps) if span.is_event]
     anchors = [document.steps[step] for step in steps]
     events = [n for n, obj in enumerate(gold.record.objects or ()) if obj.event is not None]
     fits, holds = np.zeros((2, len(events), len(anchors)), dtype=bool)

@@ -109,7 +109,7 @@ def _property_verdict(menu: PropertyMenu, gold: Gold) -> Verdict:
     for obj, spec, step, value in menu.options:
         wanted = _wanted(obj, spec.name, gold)
         if wanted is None or value is not None:
-            options.append(wanted is None or wanted.value == spec.values[value or 0])
+            options.append(wanted is None or spec.values[value or 0] in wanted.values)
         else:
             aligned = wanted.mention is not None and document.text_of(document.mentions[wanted.mention])
             span = document.steps[step]
@@ -117,10 +117,16 @@ def _property_verdict(menu: PropertyMenu, gold: Gold) -> Verdict:
     reachable = {group for group, acceptable in zip(menu.groups, options) if acceptable}
     wishes = [_wanted(obj, spec.name, gold) for obj, spec in menu.decisions]
     # Where the right mention was missed, the object still has such a text: any of its own is better than none.
-    missed = {i for i, wanted in enumerate(wishes) if wanted and wanted.value is not None and i not in reachable}
+    is_needed = [
+        i in reachable and bool(wanted) if spec.is_many else bool(wanted and wanted.values)
+        for i, (wanted, (_, spec)) in enumerate(zip(wishes, menu.decisions))
+    ]
     return Verdict(
-        [acceptable or group in missed for group, acceptable in zip(menu.groups, options)],
-        [wanted is None or wanted.value is None for wanted in wishes],
+        [
+            acceptable or (is_needed[group] and group not in reachable)
+            for group, acceptable in zip(menu.groups, options)
+        ],
+        [not needed for needed in is_needed],
     )
 
 
@@ -147,7 +153,8 @@ def _pair_verdict(menu: PairMenu, gold: Gold) -> Verdict:
             values = _value_spans(wanted, state) if wanted else []
             right += [(obj.number * n_nodes + n_objects + value) * len(slots) + i for value in values]
             if not gold.is_complete or identities[obj.number] >= 0:
-                is_open[obj.number, i] = not wanted or (gold.is_weak and wanted.value is not None and not values)
+                is_missed = wanted and gold.is_weak and wanted.values and not values
+                is_open[obj.number, i] = bool(not wanted or not wanted.is_complete or is_missed)
     sources, targets = menu.sources[menu.pairs], menu.targets[menu.pairs]
     is_right = np.isin((sources * n_nodes + targets) * len(slots) + menu.slots, right)
     is_unmatched = np.array([gold.may_be_right(n) for n in identities] + [False] * len(document.values))

@@ -9,7 +9,7 @@ from statistics import mean
 
 import numpy as np
 
-from ...ontology.records import Record
+from ...ontology.records import ObjectRecord, Record
 from ..settings import ReadingSettings
 from .located import is_located
 
@@ -47,10 +47,16 @@ def _linked_only(records: Sequence[Record]) -> tuple[str, ...]:
     has_link = defaultdict(list)
     for record in records:
         linked = {end for link in record.links or () for end in (link.source, link.target)}
-        for obj in record.objects or ():
-            has_values = any(prop.mention is not None for prop in (obj.properties or {}).values())
+        for obj in (obj for obj in record.objects or () if not obj.document):
+            has_values = bool(_copied(obj))
             has_link[obj.type].append(obj.id in linked or (obj.event is not None and has_values))
     return tuple(sorted(name for name, found in has_link.items() if 100 * mean(found) >= NEARLY_ALL))
+
+
+def _copied(obj: ObjectRecord) -> set[int]:
+    """The mentions that an object's values come from."""
+    entries = (entry for prop in (obj.properties or {}).values() for entry in prop.entries)
+    return {entry.mention for entry in entries if entry.mention is not None}
 
 
 def _window(records: Sequence[Record], widest: int) -> int:
@@ -73,8 +79,8 @@ def _distances(record: Record) -> Iterator[int]:
         places[obj.id] = [bisect_left(starts, span.start) for span in spans]
     pairs = [(places[link.source], places[link.target]) for link in record.links or ()]
     for obj in objects:
-        copied = {prop.mention for prop in (obj.properties or {}).values()}.difference(obj.mentions or ())
-        pairs += [(places[obj.id], [bisect_left(starts, mentions[i].start)]) for i in copied if i is not None]
+        copied = _copied(obj).difference(obj.mentions or ())
+        pairs += [(places[obj.id], [bisect_left(starts, mentions[i].start)]) for i in copied]
     return (min(abs(a - b) for a in left for b in right) for left, right in pairs if left and right)
 
 

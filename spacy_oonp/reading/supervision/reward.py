@@ -60,7 +60,7 @@ def reward(state: State, gold: Graph) -> Reward:
     for obj in state.objects:
         if obj.number in pairs:
             wanted = gold.nodes[pairs[obj.number]].values
-            known = ((name, value.text) for name, value in obj.properties.items() if name in wanted)
+            known = ((name, values[0].text) for name, values in obj.properties.items() if name in wanted)
             objects[obj.number] = 1 + sum(1 if wanted[name] == text else -1 for name, text in known)
     right = {edge[:3] for edge in gold.edges}
     held = (period.change[1:] for period in state.periods if period.until is None)

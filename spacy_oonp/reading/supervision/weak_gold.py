@@ -30,7 +30,9 @@ class _Placer:
         self.type_ids = [action_space.classes.index(name) for name in gold.classes]
         weak = [n for n, obj in enumerate(gold.record.objects or ()) if obj.is_weak]
         self.events = [n for n in weak if action_space.specs[self.type_ids[n]].event]
-        self.entities = [n for n in weak if not action_space.specs[self.type_ids[n]].event]
+        self.entities = [
+            n for n in weak if n not in self.events and self.type_ids[n] not in action_space.document_classes
+        ]
         self.neighbours: dict[int, set[int]] = defaultdict(set)
         for _, source, target in gold.periods:
             self.neighbours[source].add(target)
@@ -40,12 +42,12 @@ class _Placer:
         for n in weak:
             for name, wanted in gold.properties[n].items():
                 spec = action_space.specs[self.type_ids[n]].properties[name]
-                if wanted.value is not None and spec.labels:
+                if wanted.values and spec.labels:
                     found = [span for span in document.values if wanted.is_met_by(span)]
                     self.values[n] += found
                     gold.counts[("absent", "matched", "ambiguous")[min(len(found), 2)]] += 1
-                elif wanted.value is not None and spec.type == "text":
-                    self.names[n].add(words_key(wanted.value))
+                elif spec.type == "text":
+                    self.names[n].update(map(words_key, wanted.values))
         free = [i for i, owner in enumerate(gold.owners) if owner == NOBODY]
         self.steps = {
             n: [
@@ -56,7 +58,7 @@ class _Placer:
             for n in self.entities
         }
         self.free = free
-        self.ordinals = {owner: span.event for owner, span in zip(gold.owners, document.steps) if span.mention is None}
+        self.ordinals = {owner: span.event for owner, span in zip(gold.owners, document.steps) if span.is_event}
         self.triggers = defaultdict(set)
         for span in document.events:
             if not span.is_passage:
@@ -91,7 +93,7 @@ class _Placer:
     def _place_events(self) -> None:
         """An event goes where its objects' names and values are. One that occurs in few events counts more."""
         steps = self.document.steps
-        openings = {steps[i].event: i for i in reversed(self.free) if steps[i].mention is None}
+        openings = {steps[i].event: i for i in reversed(self.free) if steps[i].is_event}
         ordinals = sorted(openings)
         table = np.zeros((len(self.events), len(ordinals)))
         for row, event in enumerate(self.events):
@@ -113,7 +115,7 @@ class _Placer:
             if row not in tied:
                 self.ordinals[self.events[row]] = ordinals[column]
                 for i in self.free:
-                    if steps[i].mention is None and steps[i].event == ordinals[column]:
+                    if steps[i].is_event and steps[i].event == ordinals[column]:
                         self.gold.owners[i] = self.events[row]
 
     def _content(self, n: int) -> Counter:

@@ -32,7 +32,9 @@ class Swapper:
         stuck = {text for mention, text in zip(mentions, texts) if _is_entangled(mention, mentions, edges)}
         annotated = (obj for obj in record.objects or () if not obj.is_weak)
         properties = (prop for obj in annotated for prop in (obj.properties or {}).values())
-        stuck.update(prop.value for prop in properties if prop.value and prop.mention is None)  # may be a category
+        stuck.update(
+            e.value for prop in properties for e in prop.entries if e.value and e.mention is None
+        )  # a category?
         stuck.update(text for text in texts if name_key(text) in self._categories)
         # A text that is part of a longer one, such as a surname, changes along with it.
         distinct = sorted(dict.fromkeys(zip(texts, (mention.label for mention in mentions))), key=lambda t: -len(t[0]))

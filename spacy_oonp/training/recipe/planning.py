@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from statistics import mean
 from typing import Any
 
 import spacy
@@ -19,11 +18,13 @@ from ...ontology.schema import Schema
 from ...reading.action_space import ActionSpace
 from ...reading.supervision.located import is_located
 from ...running.parsing import find_reader
+from ...text.scripts import count_words
 from ...weak_labels.locator import locate_records, needs_locating
 from ..continuing import load_earlier
 from ..gold_files import Paths, read_held_out, read_training
+from ..long_texts import count_parts
 from ..pretrained import ENCODER, Pretrained
-from ..streaming import RecordStream, sample_of
+from ..streaming import SAMPLE_SIZE, RecordStream, sample_of
 from .schedule import Schedule, plan_schedule
 from .stages import OUR_FACTORIES, Stages
 
@@ -95,8 +96,9 @@ def plan(
     if locates:
         records = locate_records(records, declared)
         _check_located(train, records)
-    n_records = len(records) + n_streamed
     records = [respell(record, declared) for record in (*records, *(sample_of(stream) if stream else ()))]
+    parts = list(map(count_parts, records))
+    n_records = sum(parts) + max(n_streamed - SAMPLE_SIZE, 0)
     objective = (objective or _default_objective(records, declared)).lower()
 
     stages = Stages()
@@ -113,7 +115,8 @@ def plan(
         stages.continue_from(earlier)
     schedule = plan_schedule(
         n_records,
-        mean(len(record.mentions or ()) for record in records),
+        sum(len(record.mentions or ()) for record in records) / sum(parts),
+        sum(count_words(record.text) for record in records) / sum(parts),
         objective=objective,
         finds_mentions="mentions" not in given,
         locates=locates,
@@ -121,6 +124,7 @@ def plan(
         is_tuned=bool(pretrained.tune_layers),
         is_continued=bool(earlier),
         is_streamed=bool(stream),
+        has_base=bool(base),
     )
     return Recipe(
         train=paths,

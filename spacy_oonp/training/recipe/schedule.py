@@ -11,6 +11,9 @@ TUNED_SHARE = 0.5  # of the updates, with a tuned encoder, which learns more fro
 CONTINUED_SHARE = 0.3  # of the updates, where training goes on from an earlier pipeline
 BATCH_TEXTS = 8
 BATCH_MENTIONS = 320  # a batch of dense texts is cut to about this many, or to two texts
+BATCH_WORDS = 10_000  # and so is a batch of long ones
+PREDICTED_WORDS = 60_000  # in a batch of `nlp.pipe`
+HELD_WORDS = 1_000_000  # with more than this, copies included, each example is made when it is needed
 # To follow its own choices, the reader runs its network at every span. With fewer texts in a batch, that is too slow.
 LEAST_EXPLORING = 4
 
@@ -22,6 +25,8 @@ class Schedule:
     patience: int
     batch_size: int
     swapped_copies: int
+    is_lazy: bool
+    docs_at_once: int  # in prediction
 
     @property
     def can_explore(self) -> bool:
@@ -31,6 +36,7 @@ class Schedule:
 def plan_schedule(
     n_records: int,
     mentions: float,
+    words: float = 1,
     *,
     objective: str = "supervised",
     finds_mentions: bool = False,
@@ -39,8 +45,9 @@ def plan_schedule(
     is_tuned: bool = False,
     is_continued: bool = False,
     is_streamed: bool = False,
+    has_base: bool = False,
 ) -> Schedule:
-    """`mentions` is the mean number in a record."""
+    """`mentions` and `words` are the mean numbers in a record."""
     steps = 1200 if objective == "supervised" else 1000
     if finds_mentions:
         steps = 1400
@@ -56,16 +63,22 @@ def plan_schedule(
     if is_continued:
         counts = [round(count * CONTINUED_SHARE) for count in counts]
 
-    size = min(BATCH_TEXTS, max(int(BATCH_MENTIONS / max(mentions, 1)), 2))
+    size = min(BATCH_TEXTS, max(int(min(BATCH_MENTIONS / max(mentions, 1), BATCH_WORDS / max(words, 1))), 2))
     if is_streamed and (one_pass := n_records // size) > counts[0]:  # every text is learnt from at least once
         counts = [count * one_pass // counts[0] for count in counts]
     copies = min(MAX_COPIES[0], MAX_COPIES[1] * size // BATCH_TEXTS // n_records)
     if is_encoded:
         copies = min(copies, ENCODED_COPIES[0], ENCODED_COPIES[1] // n_records)
+    held_copies = int(HELD_WORDS / max(n_records * words, 1)) - 1
+    if is_encoded or has_base:  # copies are then made only once, since reading them is slow
+        copies = min(copies, max(held_copies, 0))
     return Schedule(
         max_steps=counts[0],
         eval_frequency=counts[1],
         patience=counts[2],
         batch_size=size,
         swapped_copies=0 if objective == "reinforce" else copies,
+        is_lazy=is_streamed or (copies > held_copies and not has_base),
+        # Each Doc of a batch holds its vectors, and those of an encoder are wide.
+        docs_at_once=min(64 if is_encoded else 256, max(int(PREDICTED_WORDS / max(words, 1)), 1)),
     )
