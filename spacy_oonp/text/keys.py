@@ -4,7 +4,10 @@ import re
 import unicodedata
 from functools import lru_cache
 
+import regex
+
 from .layout import QUOTES
+from .scripts import UNSPACED
 
 # A line may be wrapped inside a Chinese word, so a space cannot stand in for a line break: both are left out.
 # Space at either end stays, since it shows a wrong boundary.
@@ -12,6 +15,14 @@ _BLANK = re.compile(r"(?<=\S)\s++(?=\S)|[\xad\u200b\u2060\ufeff]")
 _HYPHEN_IN_WORD = re.compile(r"(?<=[^\W\d])-(?=[^\W\d])")  # it may only mark the end of a line
 _INVISIBLE = re.compile(r"\xad\s*[\n\r]\s*|[\xad\u200b\u2060\ufeff]")  # a soft hyphen takes its line break along
 _DASHES = str.maketrans("\u2010\u2012\u2013\u2212", "----")
+CONJUNCTION = regex.compile(r"(?<=\w[.,]*\s+)(?:and|et|und)(?=\s+\w)", regex.I)  # the words that "&" stands for
+_NUMBERS_APART = regex.compile(r"(?<=\d)(?! \d{3}(?!\d))\p{P}*\s[\p{P}\s]*(?=\d)")  # but 1 200 is one number
+_PUNCTUATION = regex.compile(
+    r"(?P<kept>(?<=\d)\p{P}+(?=\d)|(?<![\w.])(?:-\.?|\.)(?=\p{Sc}?\d)"  # 1.5, -5 and .5
+    r"|[&%‰#]|(?<=\w)-$"  # these are read aloud, as in C# and A-
+    rf"|(?<=[{UNSPACED}])[,;，；。、](?=[{UNSPACED}]))"  # nothing else parts the words of these scripts
+    r"|\p{P}"
+)
 
 
 @lru_cache(maxsize=4096)
@@ -34,6 +45,13 @@ def value_key(value: str) -> str:
 
 def same_value(one: str | None, other: str | None) -> bool:
     return one is not None and other is not None and value_key(one) == value_key(other)
+
+
+@lru_cache(maxsize=2**14)
+def unpunctuated_key(value: str) -> str:
+    """For a table's cells, which people type from memory. Also ignores punctuation, except that of numbers."""
+    plain = _NUMBERS_APART.sub("\0", CONJUNCTION.sub("&", value.translate(QUOTES).translate(_DASHES)))
+    return value_key(_PUNCTUATION.sub(lambda mark: mark["kept"] or "", plain).strip() or value)
 
 
 def plain_characters(text: str) -> str:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import date
 
 from ..extras import import_extra
-from .numbers import CHINESE_DIGITS
+from .numbers import CHINESE_DIGITS, ORDINAL, read_ordinal
 from .relative_dates import WEEKDAY, count_from, full_year, nearby_day, nearby_year, weekday_number
 
 MONTH = (
@@ -14,9 +14,13 @@ MONTH = (
 )
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH_NUMBERS = {name: number for number, name in enumerate(_MONTHS, 1)}
-DAY = r"[0-9]{1,2}(?:st|nd|rd|th)?"
+DAY = r"[0-9]{1,2}(?:st|nd|rd|th| (?:st|nd|rd|th)\b)?"  # a raised ending is often set apart from its digits
+OF_MONTH = "(?: day)? of "
+BEFORE_YEAR = "(?: ?, ?| | of )"
 
-_AROUND = re.compile(r"^(?:(?:(?:on|in) or (?:about|around)|on|in|about|around|dated|the) |于|约)+|[ .,。]+$")
+_AROUND = re.compile(
+    r"^(?:(?:(?:on|in) or (?:about|around)|on|in|about|around|dated|as of|the) |this (?=[0-9])|于|约)+|[ .,。]+$"
+)
 _TIME_OF_DAY = re.compile(
     r"(?:,? (?:at )?|t)(?:[0-9]{1,2}(?::[0-9]{2})+(?:\.[0-9]+)?(?: ?[ap]\.?m)?|[0-9]{1,2} ?[ap]\.?m)"
     r"(?: ?(?:z|utc|gmt|[-+][0-9]{2}:?[0-9]{2}))?$"
@@ -24,8 +28,8 @@ _TIME_OF_DAY = re.compile(
 )
 _CHINESE = re.compile(r"(?:([0-9]{4})年)?(?:([0-9]{1,2})月份?(?:([0-9]{1,2})[日号]|[初底]|[上中下]旬)?)?")
 _NAMED = re.compile(
-    rf"(?:(?P<weekday>{WEEKDAY})\.?,? (?:the )?)?(?:(?P<day>{DAY})(?:[ -]| of | day of )?)?(?P<month>{MONTH})\.?"
-    rf"(?(day)|(?: (?:the )?(?P<later_day>{DAY})\b)?)(?:(?:,? |[-,]| of )?(?P<year>[12][0-9]{{3}}))?"
+    rf"(?:(?P<weekday>{WEEKDAY})\.?,? (?:the )?)?(?:(?P<day>{DAY})(?:[ -]|{OF_MONTH})?)?(?P<month>{MONTH})\.?"
+    rf"(?(day)|(?: (?:the )?(?P<later_day>{DAY})\b)?)(?:(?:{BEFORE_YEAR}|-)?(?P<year>[12][0-9]{{3}}))?"
 )
 _SHORT_YEAR = re.compile(rf"([0-9]{{1,2}})([-/ ]?)({MONTH})\2'?([0-9]{{2}})")  # 31-Oct-74
 
@@ -57,13 +61,14 @@ def _with_digits(text: str) -> str:
             return str(import_extra("cn2an", extra="values").cn2an(match[0], "normal"))
         return match[0]
 
+    text = re.sub(f"{ORDINAL}(?={OF_MONTH})", lambda match: str(read_ordinal(match[0])), text)
     text = re.sub(f"[{CHINESE_DIGITS}十]+", digits, text)
     return text if text.isascii() else text.replace(" ", "")
 
 
 def _from_names(match: re.Match[str], today: date | None) -> str | None:
     written_day = match["day"] or match["later_day"]
-    day = int(written_day.rstrip("stndrh")) if written_day else None
+    day = int(written_day.rstrip(" stndrh")) if written_day else None
     found = _write(int(match["year"]) if match["year"] else None, _MONTH_NUMBERS[match["month"][:3]], day, today)
     if found and match["weekday"]:  # if the weekday does not fit, then it or the date is wrong
         return found if day and date.fromisoformat(found).weekday() == weekday_number(match["weekday"]) else None
@@ -87,10 +92,20 @@ def _from_digits(text: str, order: str | None, today: date | None) -> str | None
         readings = {"dmy": _write(year, second, first), "mdy": _write(year, first, second)}
         possible = set(readings.values()) - {None}
         return possible.pop() if len(possible) == 1 else readings.get(order or "")
-    if len(parts) == 3 and order and today and lengths[order.index("y")] == 2:
-        named = dict(zip(order, numbers))
-        return _write(full_year(named["y"], today), named["m"], named["d"])
+    if len(parts) == 3 and max(lengths) == 2:
+        return _with_short_year(parts, order, today or date.today())
     return None
+
+
+def _with_short_year(parts: list[str], order: str | None, today: date) -> str | None:
+    """Without an order, the date is read only if a single one fits, as in 04/18/01."""
+    readings = set()
+    for tried in [order] if order else ["dmy", "mdy", "ymd"]:
+        named = dict(zip(tried, parts))
+        year, month, day = (int(named[part]) for part in "ymd")
+        if len(named["y"]) == 2 and _write(2000 + year, month, day):
+            readings.add(_write(full_year(year, today), month, day))
+    return readings.pop() if len(readings) == 1 else None
 
 
 def _may_be_years(year: str, ending: str) -> bool:

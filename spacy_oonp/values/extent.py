@@ -7,9 +7,9 @@ examples below, square brackets show the span.
 import regex
 
 from ..text.scripts import HAN, SPACED_LETTER
-from .dates import DAY, MONTH
+from .dates import BEFORE_YEAR, DAY, MONTH, OF_MONTH
 from .extent_units import with_currency, with_unit
-from .numbers import AFTER_NUMBER, CHINESE_COUNT, CHINESE_NUMERAL, CHINESE_SCALES, IN_WORDS, SCALE
+from .numbers import AFTER_NUMBER, CHINESE_COUNT, CHINESE_NUMERAL, CHINESE_SCALES, IN_WORDS, ORDINAL, SCALE
 from .quantities import KILO
 
 _YEAR = "[12][0-9]{3}"
@@ -47,16 +47,17 @@ _NUMBER_BEFORE = [
 _DATE_AFTER = [
     *_TOUCHING_AFTER,
     rf"(?<=[0-9])-{MONTH}|(?<={MONTH})-[0-9]+",  # [31]-Oct-74
-    rf"(?<=\b{DAY})(?: of| day of)? {MONTH}",  # [3] March
+    rf"(?<=\b{DAY})(?:{OF_MONTH}| ){MONTH}|(?<={ORDINAL}){OF_MONTH}{MONTH}",  # [3] March
     rf"(?<={MONTH})(?<![0-9] {MONTH})\.? {DAY}\b(?![.,:][0-9])",  # [March] 3
-    rf"(?<={MONTH}|{MONTH}\.? {DAY})\.?(?:,? |,| of ){_YEAR}\b",  # [3 March] 2015
+    rf"(?<={MONTH}|{MONTH}\.? {DAY})\.?{BEFORE_YEAR}{_YEAR}\b",  # [3 March] 2015
     rf"(?<={MONTH}) '?[0-9]{{2}}\b(?![.,:][0-9]| [a-z])",  # [3 March] '15
     rf"(?<=[年月]){CHINESE_COUNT}[月日号]|(?<={CHINESE_COUNT})(?:{CHINESE_COUNT})?[年月日号]",  # [2015年]3月
 ]
 _DATE_BEFORE = [
     *_TOUCHING_BEFORE,
-    rf"\b(?:{DAY}(?: of | day of |[ -])|{_YEAR}[ -])(?={MONTH})",  # 3 [March]
-    rf"{MONTH}\.?[ -](?=[0-9])|{MONTH}\.?(?: {DAY})?(?:,? | of )(?={_YEAR})",  # March 3, [2015]
+    # 3 [March], but no number is part of a date that is whole without it, as in "page 2 [March 3, 2015]"
+    rf"\b(?:(?:{DAY}|{ORDINAL}){OF_MONTH}|(?:{DAY}|{_YEAR})[ -])(?={MONTH}(?!\.? {DAY}{BEFORE_YEAR}{_YEAR}))",
+    rf"{MONTH}\.?[ -](?=[0-9])|{MONTH}\.?(?: {DAY})?{BEFORE_YEAR}(?={_YEAR})",  # March 3, [2015]
     rf"(?:{CHINESE_COUNT}|[今去明前])年(?={CHINESE_COUNT}月)",  # 2015年[3月]
     rf"(?:{CHINESE_COUNT}|[上下本]个?)月(?={CHINESE_COUNT}[日号])",  # 3月[3日]
     rf"{CHINESE_COUNT}(?={CHINESE_COUNT})|\b{IN_WORDS}[ -](?={IN_WORDS}\b)",  # twenty [two days ago]

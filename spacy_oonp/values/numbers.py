@@ -23,6 +23,11 @@ NUMBER_WORD = (
     "(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen"
     "|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million|billion|trillion)"
 )
+ORDINAL = (
+    r"\b(?:(?:(?:twen|thir|for|fif|six|seven|eigh|nine)ty[ -]?)?"
+    "(?:first|second|third|(?:four|fif|six|seven|eigh|nin)th)"
+    r"|(?:ten|eleven|twelf|(?:thir|four|fif|six|seven|eigh|nine)teen|twentie|thirtie)th)\b"
+)
 IN_WORDS = f"(?:{NUMBER_WORD}|{SCALE}s?)+"  # several in a row, where a hyphen was lost at the end of a line
 CHINESE_NUMERAL = f"[{CHINESE_DIGITS}{CHINESE_SCALES}]"
 CHINESE_COUNT = f"[0-9{CHINESE_DIGITS}十]{{1,4}}"  # a small number, such as that of a day
@@ -79,6 +84,11 @@ def find_amounts(text: str, *, decimal_mark: str | None, is_money: bool = False)
             value = value and value.scaleb(int(match["power"] or 0))
         amounts.append(Amount(value and value * prod(scales), match.start(), end))
     return amounts
+
+
+def read_ordinal(words: str) -> int | None:
+    spaced = re.sub("(?<=ty)[ -]?", " ", words.lower())
+    return import_extra("number_parser", extra="values").parse_ordinal(spaced, language="en")
 
 
 def take_sign(before: str) -> tuple[int, str]:

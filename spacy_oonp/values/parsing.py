@@ -7,8 +7,8 @@ from importlib.util import find_spec
 from typing import Any
 
 from ..extras import import_extra
-from ..ontology.elements import Parsed, read_objects
-from ..ontology.records.derived import deriving
+from ..ontology.elements import Parsed
+from ..ontology.records.derived import deriving, entries_of
 from ..ontology.records.mentions import mention_text, shared_kb_id
 from ..ontology.records.versions import FORMAT_VERSION, PARSED_KEYS
 from ..ontology.schema import Schema
@@ -43,28 +43,41 @@ def add_values(record: dict[str, Any], schema: Schema | None) -> None:
     record["version"] = FORMAT_VERSION
 
 
+def parsing_options(schema: Schema, meta: Any) -> dict[str, Any]:
+    """The options of `parse_value` for a record with this `meta`."""
+    specs = (prop for spec in schema.objects.values() for prop in spec.properties.values())
+    today = _date_of(meta, schema) if any(spec.parse == "date" for spec in specs) else None
+    return {key: getattr(schema, key) for key in ("currency", "date_order", "decimal_mark")} | {"today": today}
+
+
 def _parse_properties(record: dict[str, Any], schema: Schema) -> None:
-    settings = {"currency": schema.currency, "date_order": schema.date_order, "decimal_mark": schema.decimal_mark}
+    options = parsing_options(schema, record.get("meta"))
     properties = list(properties_to_parse(record, schema))
     with deriving(record, [prop for *_, prop in properties]):
         for _, kind, text, prop in properties:
-            today = _date_of(record, schema) if kind == "date" else None
-            parsed = _parse_property(record, prop, text, kind, today=today, **settings)
+            parsed = _parse_property(record, prop, text, kind, **options)
             if prop.get("number", parsed.number) == parsed.number:  # a corrected number may be in another unit
                 prop |= {key: part for key, part in zip(PARSED_KEYS, parsed) if part is not None and key not in prop}
 
 
 def properties_to_parse(record: Mapping[str, Any], schema: Schema) -> Iterator[tuple[str, str, str, dict[str, Any]]]:
-    """For each property that has `parse` and a text, yield its name as Class.property, its kind, text and dict."""
-    objects = None
+    """For each value of a property that has `parse`, yield its name as Class.property, its kind, text and dict."""
     for obj in record.get("objects") or ():
         type = find_name(obj["type"], schema.objects)
         specs = schema.objects[type].properties if type else {}
         for written, prop in (obj.get("properties") or {}).items():
             if (name := find_name(written, specs)) and (kind := specs[name].parse):
-                objects = objects or read_objects(record)
-                if text := objects[obj["id"]][written]:
-                    yield f"{type}.{name}", kind, text, prop
+                for entry in entries_of(prop):
+                    if text := entry["value"] if "value" in entry else _mention_text(record, entry):
+                        yield f"{type}.{name}", kind, text, entry
+
+
+def _mention_text(record: Mapping[str, Any], prop: Mapping[str, Any]) -> str | None:
+    if "mention" not in prop:
+        return None
+    mention = record["mentions"][prop["mention"]]
+    fragments = ((part["start"], part["end"]) for part in mention.get("fragments") or ())
+    return mention_text(record["text"], mention["start"], mention["end"], fragments)
 
 
 def _parse_property(record: Mapping[str, Any], prop: Mapping[str, Any], text: str, kind: str, **options: Any) -> Parsed:
@@ -72,10 +85,8 @@ def _parse_property(record: Mapping[str, Any], prop: Mapping[str, Any], text: st
     document = record["text"]
     if "mention" in prop:
         mention = record["mentions"][prop["mention"]]
-        start, end = mention["start"], mention["end"]
-        fragments = ((part["start"], part["end"]) for part in mention.get("fragments") or ())
-        if same_value(text, mention_text(document, start, end, fragments)):
-            return parse_at(document, start, end, text, kind, **options)
+        if same_value(text, _mention_text(record, prop)):
+            return parse_at(document, mention["start"], mention["end"], text, kind, **options)
         return parse_value(text, kind, **options)  # somebody has corrected the text, and it stands as they wrote it
     # A value without a mention may come from any place that has its text.
     alone = parse_value(text, kind, **options)
@@ -90,9 +101,8 @@ def _search(document: str) -> TextSearch:
     return TextSearch(document)
 
 
-def _date_of(record: Mapping[str, Any], schema: Schema) -> date | None:
+def _date_of(meta: Any, schema: Schema) -> date | None:
     """The day in the record's `meta`, under `date`."""
-    meta = record.get("meta")
     if not isinstance(meta, Mapping) or not (key := find_name("date", list(map(str, meta)))):
         return None
     found = parse_value(str(meta[key]), "date", date_order=schema.date_order).date

@@ -10,6 +10,7 @@ from .units import is_one_unit, symbol_of
 
 # 5千克 is 5 kg, although 5千 alone is 5,000. In 一万五千米, though, 千 belongs to the number.
 KILO = rf"(?<![万亿][0-9{CHINESE_DIGITS}])千(?=[克米瓦卡焦帕赫伏]|字节)"
+_ASIDE = re.compile(r"(.+?) ?\(([^()]+)\)\.?")
 _PER = re.compile("/| per (?!cent)|每", re.IGNORECASE)
 # These stand where a unit would, but make another number of the one before them, or none.
 _NO_UNIT = re.compile(
@@ -19,6 +20,10 @@ _NO_UNIT = re.compile(
 
 
 def parse_quantity(text: str, *, decimal_mark: str | None) -> Parsed:
+    """Brackets may hold the same quantity again, as in "ten percent (10%)"."""
+    if match := _ASIDE.fullmatch(text):
+        main, aside = (parse_quantity(part, decimal_mark=decimal_mark) for part in match.groups())
+        return main if main == aside else Parsed()
     text = re.sub("百分之(.+)", r"\1%", text)
     # The placeholder has the same length as 千, so offsets fit both texts.
     if not (amounts := find_amounts(re.sub(KILO, "_", text), decimal_mark=decimal_mark)):

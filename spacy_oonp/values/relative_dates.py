@@ -17,6 +17,7 @@ _RELATIVE = re.compile(
     r"|[今昨前明后]天|[今去明]年|[上下]个?月|本月|[0-9]+(?:天|周|个月|年)前"
 )
 _CHINESE_WEEKDAY = re.compile("([上本这下])个?(?:周|星期)([1-6日天])")
+RELATIVE_DATE = f"{_RELATIVE.pattern}|{_CHINESE_WEEKDAY.pattern}|(?:last|next) {WEEKDAY}|[今昨明]日"
 
 
 def count_from(today: date, text: str) -> str | None:

@@ -15,6 +15,7 @@ from .money import parse_money
 from .numbers import CHINESE_COUNT, parse_number
 from .qualifiers import is_qualified
 from .quantities import parse_quantity
+from .restated import stated_plainly
 from .spelling import join_broken_words, on_one_line, spellings
 
 _KINDS = ("number", "money", "quantity", "date")
@@ -44,6 +45,8 @@ def parse_value(
     if kind not in _KINDS:
         raise OonpError(unknown("kind of value", kind, _KINDS))
     for spelling in spellings(text):
+        if kind != "date":
+            spelling = stated_plainly(spelling, 0, 0, decimal_mark)[0]
         if kind == "date":
             parsed = Parsed(date=parse_date(spelling, order=date_order, today=today))
         elif kind == "money":
@@ -57,16 +60,25 @@ def parse_value(
 
 def parse_at(document: str, start: int, end: int, text: str, kind: str, **options: Any) -> Parsed:
     """Read the text of a span together with the words on either side of it. The options are those of `parse_value`."""
-    before = _beside(_BOUNDARY.split(document[max(start - _REACH, 0) : start])[-1])
-    after = _beside(_BOUNDARY.split(document[end : end + _REACH])[0])
+    first, last = reach(document, start, end)
+    before, after = _beside(document[first:start]), _beside(document[end:last])
     for spelling in spellings(text):
-        line = before + spelling + after
-        first, last = extend(kind, line, len(before), len(before) + len(spelling))
+        line, first, last = before + spelling + after, len(before), len(before) + len(spelling)
+        if kind != "date":
+            line, first, last = stated_plainly(line, first, last, options.get("decimal_mark"))
+        first, last = extend(kind, line, first, last)
         if not spelling or is_qualified(kind, line[:first], line[first:last], line[last:]):
             return Parsed()
         if (whole := parse_value(line[first:last], kind, **options)) != Parsed():
             return _date_in_line(line, line[first:last], spelling, whole.date, options) if whole.date else whole
     return Parsed()
+
+
+def reach(document: str, start: int, end: int) -> tuple[int, int]:
+    """The offsets of the words around a span that can change its meaning."""
+    before = _BOUNDARY.split(document[max(start - _REACH, 0) : start])[-1]
+    after = _BOUNDARY.split(document[end : end + _REACH])[0]
+    return start - len(before), end + len(after)
 
 
 def _date_in_line(line: str, whole_text: str, own_text: str, found: str, options: dict[str, Any]) -> Parsed:

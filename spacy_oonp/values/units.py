@@ -1,6 +1,6 @@
 """One symbol for each unit that we know. Pint reads their English names, and CLDR gives the Chinese ones."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import regex
@@ -47,6 +47,7 @@ def is_one_unit(written: str) -> bool:
     return bool(_UNIT.fullmatch(written))
 
 
+@lru_cache(maxsize=2**14)
 def symbol_of(written: str) -> str | None:
     """None if the unit is not a known one."""
     if not (match := _UNIT.fullmatch(_OTHER_SPELLINGS.get(written.lower()) or _chinese_units().get(written, written))):

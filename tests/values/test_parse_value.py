@@ -92,6 +92,8 @@ QUANTITIES = {
     **{"1 year": (1, "year"), "3 yrs": (3, "year"), "3年": (3, "year"), "1 cup": (1, "cup"), "3 cups": (3, "cup")},
     **dict.fromkeys(["5 ul", "5 \u03bcl", "5 \xb5L", "5 microlitres"], (5, "\xb5l")),
     **dict.fromkeys(["5k", "5K", "5 each", "5 more", "5 a"], (None, None)),
+    **{"ten percent (10%)": (10, "%"), "thirty (30) days": (30, "d"), "21st anniversary": (21, "year")},
+    **dict.fromkeys(["ten percent (12%)", "thirty (3) days", "second (3rd) anniversary"], (None, None)),
 }
 DATES = {
     **dict.fromkeys(["3rd May 2019", "May 3, 2019", "on the 3rd of May, 2019", "Friday, 3 MAY 2019"], "2019-05-03"),
@@ -104,6 +106,7 @@ DATES = {
     **dict.fromkeys(["marching 2019", "2019-00", "May 19"]),
     **{"31-Oct-74": "1974-10-31", "03MAY2019": "2019-05-03", "2019年5月3號": "2019-05-03"},
     **dict.fromkeys(["2008–10", "2009/11", "1998-02", "2018-9", "Decade 2020", "Mayor 2020", "Monday, 3 May 2019"]),
+    **{"4/18/01": "2001-04-18", "this twenty-first day of May , 2019": "2019-05-21", "13/04/20": None},
 }
 COUNTED_FROM_FRIDAY_10_JANUARY_2020 = {
     **{"yesterday": "2020-01-09", "last Tuesday": "2020-01-07", "last Friday": "2020-01-03", "last year": "2019"},

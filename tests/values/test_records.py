@@ -50,6 +50,21 @@ def test_what_a_record_has_is_kept():
     assert parsed(record) == {"price": (6, None, None), "sold": (None, None, "2019-05-03")}
 
 
+def test_each_of_many_values_is_parsed_counted_and_parsed_again():
+    price = {"type": "text", "from": ["MONEY"], "parse": "money", "many": True}
+    schema = {"objects": {"Book": {"document": True, "properties": {"price": price}}}}
+    record = book(price=["$5", "$6", "a lot"])
+    add_values(record, Schema.from_dict(schema | {"currency": "USD"}))
+    record = Record.from_dict(record).to_dict()
+    entries = record["objects"][0]["properties"]["price"]["values"]
+    entries[1]["unit"] = "AUD"
+    add_values(record, Schema.from_dict(schema | {"currency": "CAD"}))
+    assert [(entry.get("number"), entry.get("unit")) for entry in entries] == [(5, "CAD"), (6, "AUD"), (None, None)]
+    counts = ValueCounts(Schema.from_dict(schema))
+    counts.add(record)
+    assert counts.lines() == ["Book.price: 1 of 3 values have no number, such as 'a lot'."]
+
+
 def test_a_value_without_a_mention_is_read_where_the_text_has_it():
     def price(value, text):
         return parsed(book(price=value) | {"text": text}, currency="USD").get("price")

@@ -13,18 +13,23 @@ class MatchedRecord(dict[str, Any]):
     """A record that was just matched with a table of known things. If an object has no `kb_id`, nothing fits it."""
 
 
+def entries_of(prop: dict[str, Any]) -> list[dict[str, Any]]:
+    """The dicts that hold a property's values: its own, or one for each value if it has many."""
+    return [prop] if prop.get("values") is None else prop["values"]
+
+
 @contextmanager
 def deriving(record: dict[str, Any], properties: Iterable[dict[str, Any]]) -> Iterator[None]:
     """Wrap the parsing of some of a record's properties, which must add only the parts that they lack.
 
     First the parts that an earlier parse wrote are removed, unless someone has corrected one of them. Afterwards the
-    record notes which parts were added, by object and property.
+    record notes which parts were added, by object and property. One of many values is noted as "property[0]".
     """
     chosen = {id(prop) for prop in properties}
     notes = {object_id: dict(parts) for object_id, parts in (record.get(_KEY) or {}).items()}
     pending = []
     for obj in record.get("objects") or ():
-        for name, prop in (obj.get("properties") or {}).items():
+        for name, prop in _named_entries(obj):
             if id(prop) in chosen:
                 noted = notes.setdefault(obj["id"], {}).pop(name, {})
                 written = {part: value for part, value in noted.items() if value is not None}  # Spark adds nulls
@@ -39,3 +44,9 @@ def deriving(record: dict[str, Any], properties: Iterable[dict[str, Any]]) -> It
     record[_KEY] = {object_id: parts for object_id, parts in notes.items() if parts}
     if not record[_KEY]:
         del record[_KEY]
+
+
+def _named_entries(obj: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
+    for name, prop in (obj.get("properties") or {}).items():
+        for position, entry in enumerate(entries_of(prop)):
+            yield name if entry is prop else f"{name}[{position}]", entry
