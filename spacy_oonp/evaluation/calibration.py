@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 from ..errors import RecordError
 from ..ontology.records import Record
+from ..ontology.records.derived import entries_of
+from ..ontology.schema import Schema
 from .metrics import Comparison, Fact, pair_records
 
 KINDS = ("object", "event", "property", "link")
@@ -20,7 +22,7 @@ class Outcome(NamedTuple):
 
 
 def fact_outcomes(
-    gold: Iterable[Record], predicted: Iterable[Record], *, overlap: bool = False
+    gold: Iterable[Record], predicted: Iterable[Record], *, overlap: bool = False, schema: Schema | None = None
 ) -> tuple[dict[str, list[Outcome]], dict[str, int]]:
     """For each kind of fact, give the outcomes of the predicted facts and the number of gold facts."""
     outcomes: dict[str, list[Outcome]] = {kind: [] for kind in KINDS}
@@ -29,7 +31,7 @@ def fact_outcomes(
     objects = (obj for pair in pairs for record in pair for obj in record.objects or ())
     event_classes = {obj.type for obj in objects if obj.event is not None}
     for wanted, found in pairs:
-        comparison = Comparison(wanted, found, overlap=overlap)
+        comparison = Comparison(wanted, found, overlap=overlap, schema=schema)
         truth = comparison.facts()[0]
         for fact in truth:
             support[_kind(fact, event_classes)] += 1
@@ -48,11 +50,13 @@ def _scored_facts(record: Record, comparison: Comparison) -> Iterator[tuple[Fact
     """The predicted facts that hold at the end of the text, named as the metrics name them."""
     names = comparison.names
     for obj in record.objects or ():
-        yield Fact("object", obj.type, names[obj.id]), obj.score
-        values = dict(comparison.predicted.nodes[obj.id].facts)
+        node = comparison.predicted.nodes[obj.id]
+        if not node.is_document:
+            yield Fact("object", obj.type, names[obj.id]), obj.score
         for name, prop in (obj.properties or {}).items():
-            if name in values:
-                yield Fact("property", f"{obj.type}.{name}", names[obj.id], values[name]), prop.score
+            # Of two values that are one fact, the later counts, so the surer comes last.
+            for entry, value in sorted(zip(prop.entries, node.values_of(name)), key=lambda pair: pair[0].score or 0):
+                yield Fact("property", f"{obj.type}.{name}", names[obj.id], value), entry.score
     for link in record.links or ():
         if link.until is None:
             yield Fact("link", link.type, names[link.source], names[link.target]), link.score
@@ -76,8 +80,10 @@ def fit_curve(outcomes: Sequence[Outcome]) -> list[float]:
 def rescore(record: dict[str, Any], curves: Curves) -> None:
     """Pass the scores of an output record through the curves. Its actions keep the reader's own probabilities."""
     properties = [prop for obj in record["objects"] for prop in obj.get("properties", {}).values()]
-    objects, events = ([obj for obj in record["objects"] if ("event" in obj) == wanted] for wanted in (False, True))
-    for kind, facts in zip(KINDS, (objects, events, properties, record["links"])):
+    values = [entry for prop in properties for entry in entries_of(prop)]
+    objects = [obj for obj in record["objects"] if "event" not in obj and not obj.get("document")]
+    events = [obj for obj in record["objects"] if "event" in obj]
+    for kind, facts in zip(KINDS, (objects, events, values, record["links"])):
         slope, shift = curves[kind]
         for fact in facts:
             if "score" in fact:

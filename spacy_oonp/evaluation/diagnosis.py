@@ -4,17 +4,17 @@ An error is a fact that only one of the two records holds, so the counts are tho
 missing fact and one extra. A fact inherits the stage of a wrong object that it rests on.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from typing import NamedTuple
 
 from ..ontology.records import Record
 from ..ontology.schema import Schema
-from .matching import Graph, Node, Offsets, closest_span
+from .matching import Graph, Node, Offsets, closest_span, has_only_values
 from .metrics import Comparison, Fact
 from .stages import earliest, furthest, stage_number
 from .weak_diagnosis import WeakCauses
-from .weak_records import Outline
+from .weak_records import Outline, lacks_places
 
 
 class Error(NamedTuple):
@@ -28,9 +28,9 @@ class Error(NamedTuple):
 
 def diagnose(gold: Record, predicted: Record, *, overlap: bool = False, outline: Outline | None = None) -> list[Error]:
     """Every error of one prediction, earliest stage first. By default the outline is inferred from these records."""
-    comparison = Comparison(gold, predicted, overlap=overlap)
     outline = outline or Outline([gold, predicted])
-    if gold.is_weak and not _has_only_values(predicted):
+    comparison = Comparison(gold, predicted, overlap=overlap, schema=outline.schema)
+    if lacks_places(gold) and not _has_only_values(predicted):
         causes = WeakCauses(gold, comparison, outline, overlap=overlap)
         blame_missing, blame_extra = causes.blame_missing, causes.blame_extra
     else:
@@ -63,7 +63,7 @@ def count_errors(
 ) -> dict[str, int]:
     """How many errors each stage made in (gold, predicted) pairs, most first. A stage with none is left out.
 
-    For weak gold, the schema tells which properties are categories, and which labels their spans should have.
+    For weak gold, the schema tells which properties are categories, how to parse the others, and their labels.
     """
     pairs = list(pairs)
     outline = Outline((record for pair in pairs for record in pair), schema)
@@ -98,7 +98,7 @@ def _follow_moved_links(errors: list[Error], comparison: Comparison, event_class
 
 def _has_only_values(record: Record) -> bool:
     """A prediction without any spans, such as a language model's, shows nothing of how it was made."""
-    return record.is_weak and all(obj.is_weak for obj in record.objects or ())
+    return lacks_places(record) and all(has_only_values(record, obj) for obj in record.objects or ())
 
 
 def _inside(spans: Iterable[Offsets], event: Node) -> set[Offsets]:
@@ -114,13 +114,14 @@ class _Side:
         self.graph, self.partners, self.is_gold = graph, partners, is_gold
         self.has_only_values = _has_only_values(record)
         self.owners = {span: id for id, node in graph.nodes.items() for span in node.mentions}
-        self.sources: dict[tuple[Hashable, str], Offsets] = {}
+        self.sources: dict[tuple[Hashable, str], dict[Hashable, Offsets]] = defaultdict(dict)  # and then by value
         for obj in record.objects or ():
             for name, prop in (obj.properties or {}).items():
-                if prop.mention is not None and record.mentions:
-                    written = (record.mentions[prop.mention].start, record.mentions[prop.mention].end)
-                    span = closest_span(written, graph.nodes[obj.id].sources)  # the graph may have snapped it
-                    self.sources[obj.id, f"{obj.type}.{name}"] = span or written
+                for entry, value in zip(prop.entries, graph.nodes[obj.id].values_of(name)):
+                    if entry.mention is not None and record.mentions:
+                        written = (record.mentions[entry.mention].start, record.mentions[entry.mention].end)
+                        span = closest_span(written, graph.nodes[obj.id].sources)  # the graph may have snapped it
+                        self.sources[obj.id, f"{obj.type}.{name}"].setdefault(value, span or written)
 
     def blame(self, fact: Fact) -> str | None:
         """The earlier stage that made this fact wrong, or None if the property or link decision itself did."""
@@ -131,16 +132,19 @@ class _Side:
             return earliest(map(self._blame_object, unpaired))
         if fact.kind == "link":
             return self._blame_link(fact)
-        partner = self.partners[fact.subject]
+        node, partner = self.graph.nodes[fact.subject], self.partners[fact.subject]
+        if fact.type.removeprefix(f"{node.type}.") in node.many:  # one of many values displaces no other
+            return self._blame_value(fact.subject, fact.type, self.sources[fact.subject, fact.type].get(fact.value))
         # Both halves of a wrong value get one stage, and what went wrong with the gold half explains the other.
         halves = [(self, fact.subject), (self.other, partner)]
         if not self.is_gold:
             halves.reverse()
-        return next(filter(None, (side._blame_value(id, fact.type) for side, id in halves)), None)
+        spans = ((side, id, span) for side, id in halves for span in side.sources[id, fact.type].values())
+        return next(filter(None, (side._blame_value(id, fact.type, span) for side, id, span in spans)), None)
 
     def _blame_object(self, id: Hashable) -> str | None:
         node = self.graph.nodes[id]
-        if node.is_weak:
+        if node.is_weak or node.is_document:
             return "unmatched"
         if node.mentions:
             return self._blame_spans(node.mentions, id)
@@ -171,15 +175,15 @@ class _Side:
         owners = self.other.owners
         return {self.partners[id], *(owners[span] for span in self.graph.nodes[id].mentions if span in owners)}
 
-    def _blame_value(self, id: Hashable, type: str) -> str | None:
-        if (span := self.sources.get((id, type))) is None:
+    def _blame_value(self, id: Hashable, type: str, span: Offsets | None) -> str | None:
+        if span is None:
             return None
         if stage := self._upstream(span):
             return stage
         if self.owners.get(span) == id and self.other.owners.get(span) != self.partners[id]:
             return self._misread(span, id)
         strays = self._pieces(id) - {self.partners[id]}
-        return "merge_split" if any(self.other.sources.get((piece, type)) == span for piece in strays) else None
+        return "merge_split" if any(span in self.other.sources[piece, type].values() for piece in strays) else None
 
     def _blame_link(self, fact: Fact) -> str | None:
         for thing, event in ((fact.subject, fact.value), (fact.value, fact.subject)):

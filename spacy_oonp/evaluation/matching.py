@@ -3,33 +3,15 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
-from ..ontology.records import Record
-from ..text.keys import same_value, value_key
+from ..ontology.records import ObjectRecord, Record
+from ..text.keys import same_value
 from .assignment import best_sparse_pairs
-
-Offsets = tuple[int, int]
+from .nodes import Node, Offsets
 
 _BLOCK = 32  # the text is cut into blocks of this many characters, and only spans that share a block are compared
-
-
-@dataclass
-class Node:
-    type: str
-    mentions: set[Offsets] = field(default_factory=set)
-    values: dict[str, str | None] = field(default_factory=dict)  # None: known to have no value
-    aliases: dict[str, list[str]] = field(default_factory=dict)
-    sources: set[Offsets] = field(default_factory=set)  # the spans that its values were copied from
-    characters: set[int] = field(default_factory=set)  # the offsets of the characters that an event's spans cover
-
-    @property
-    def facts(self) -> set[tuple[str, str]]:
-        return {(name, value) for name, value in self.values.items() if value is not None}
-
-    @property
-    def is_weak(self) -> bool:
-        return not self.mentions and not self.characters
 
 
 class Edge(NamedTuple):
@@ -59,17 +41,28 @@ class Graph:
             node = nodes[obj.id] = Node(obj.type, {spans[i] for i in obj.mentions or ()})
             if obj.event is not None:
                 node.characters = covered[obj.event]
+            if obj.document:
+                node.is_document, node.is_annotated = True, not has_only_values(record, obj)
             for name, prop in (obj.properties or {}).items():
-                node.values[name] = record.value_of(prop)
-                if prop.aliases:
-                    node.aliases[name] = prop.aliases
-                if prop.mention is not None:
-                    node.sources.add(spans[prop.mention])
-                    before, after = written[prop.mention], spans[prop.mention]
-                    if before != after and same_value(node.values[name], record.text[slice(*before)]):
-                        node.values[name] = record.text[slice(*after)]
+                if prop.values is None:
+                    node.values[name] = record.value_of(prop)
+                else:
+                    node.many[name] = record.values_of(prop)
+                for position, (entry, value) in enumerate(zip(prop.entries, node.values_of(name))):
+                    if entry.aliases:
+                        node.aliases[name, value] = entry.aliases
+                    if entry.mention is not None:
+                        node.sources.add(spans[entry.mention])
+                        before, after = written[entry.mention], spans[entry.mention]
+                        if before != after and same_value(value, record.text[slice(*before)]):
+                            node.set_value(name, position, record.text[slice(*after)])
         edges = [Edge(link.type, link.source, link.target, link.since, link.until) for link in record.links or ()]
         return cls(nodes, edges, {span: mention.label for span, mention in zip(spans, record.mentions or ())})
+
+
+def has_only_values(record: Record, obj: ObjectRecord) -> bool:
+    """Whether the object is weak, or is the document's in a record that points at no place in its text."""
+    return obj.is_weak or (bool(obj.document) and record.mentions is None)
 
 
 def overlap(a: Offsets, b: Offsets) -> float:
@@ -99,13 +92,16 @@ def match_objects(gold: Graph, predicted: Graph) -> dict[Hashable, Hashable]:
 
     Objects pair by shared mentions, or by shared values where gold has no mentions. Events follow, by sharing half
     their text, or by their links where gold has no text for them. Both are paired twice, because links can break a
-    tie only once their other ends are paired.
+    tie only once their other ends are paired. A document's object pairs by its class alone.
     """
-    entities = [id for id, node in gold.nodes.items() if not node.characters and (node.mentions or node.facts)]
-    events = [id for id, node in gold.nodes.items() if node.characters or not (node.mentions or node.facts)]
+    classes = {node.type for graph in (gold, predicted) for node in graph.nodes.values() if node.is_document}
+    documents = {node.type: id for id, node in gold.nodes.items() if node.type in classes}
+    others = {id: node for id, node in gold.nodes.items() if node.type not in classes}
+    entities = [id for id, node in others.items() if not node.characters and (node.mentions or node.facts)]
+    events = [id for id, node in others.items() if node.characters or not (node.mentions or node.facts)]
     likeness = _likenesses(gold, predicted)
     gold_links = _neighbourhoods(gold, {id: id for id in gold.nodes})
-    pairs: dict[Hashable, Hashable] = {}
+    pairs = {id: documents.pop(node.type) for id, node in predicted.nodes.items() if node.type in documents}
     for group in filter(None, (entities, events, entities, events)):
         links = _neighbourhoods(predicted, pairs)
         members = set(group)
@@ -146,21 +142,24 @@ def _likenesses(gold: Graph, predicted: Graph) -> dict[Hashable, dict[Hashable, 
     """
     facts = {id: _value_keys(node) for id, node in predicted.nodes.items()}
     # Spans, blocks and facts differ in type, so one index can hold all three.
-    index = _Index(predicted, {id: (*n.mentions, *_blocks(n), *facts[id]) for id, n in predicted.nodes.items()})
+    index = _Index(predicted, {id: (*n.mentions, *_blocks(n), *chain(*facts[id])) for id, n in predicted.nodes.items()})
     found: dict[Hashable, dict[Hashable, float]] = {}
     for gold_id, node in gold.nodes.items():
-        wanted = _value_keys(node) | {(name, value_key(s)) for name, found in node.aliases.items() for s in found}
+        if node.is_document:
+            continue
+        wanted = {(name, key) for name, value in node.facts for key in node.right_keys(name, value)}
         if keys := node.mentions or _blocks(node) or wanted:
             found[gold_id] = {}
             for id in index.sharing(node.type, keys):
-                shared = len(wanted & facts[id])
+                shared = sum(not wanted.isdisjoint(own) for own in facts[id])
                 if likeness := shared if node.is_weak else _shared_text(node, predicted.nodes[id]):
                     found[gold_id][id] = likeness + shared
     return found
 
 
-def _value_keys(node: Node) -> set[tuple[str, str]]:
-    return {(name, value_key(value)) for name, value in node.values.items() if value is not None}
+def _value_keys(node: Node) -> list[set[tuple[str, Hashable]]]:
+    """The keys of each of its values."""
+    return [{(name, key) for key in node.keys(name, value)} for name, value in node.facts]
 
 
 def _blocks(node: Node) -> set[int]:

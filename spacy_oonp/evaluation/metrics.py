@@ -9,9 +9,11 @@ from typing import Any, NamedTuple
 
 from ..errors import OonpWarning, RecordError
 from ..ontology.records import Record
-from ..text.keys import same_value
-from .matching import Graph, Offsets, match_objects
+from ..ontology.schema import Schema
+from .matching import Graph, Node, Offsets, match_objects
+from .meanings import add_meanings
 from .weak_overlap import overlapped_values
+from .weak_records import lacks_places
 
 
 class Fact(NamedTuple):
@@ -29,26 +31,39 @@ class Fact(NamedTuple):
 
 
 class Comparison:
-    """One predicted record beside its gold one, with their objects paired."""
+    """One predicted record beside its gold one, with their objects paired.
 
-    def __init__(self, gold: Record, predicted: Record, *, overlap: bool = False) -> None:
+    The schema tells which classes stand for the document, and how to parse the values that are not yet parsed.
+    """
+
+    def __init__(self, gold: Record, predicted: Record, *, overlap: bool = False, schema: Schema | None = None) -> None:
         self.snapshots = gold.snapshots or []
         self.gold = Graph.from_record(gold)
         self.predicted = Graph.from_record(predicted, list(self.gold.labels) if overlap else ())
-        if overlap and gold.is_weak:
-            for object_id, name, gold_value in overlapped_values(gold, predicted):
-                self.predicted.nodes[object_id].values[name] = gold_value
+        self._is_weak = lacks_places(gold)
+        _mark_documents([*self.gold.nodes.values(), *self.predicted.nodes.values()], schema)
+        add_meanings(self.gold, gold, schema, is_gold=True)
+        if any(node.meanings for node in self.gold.nodes.values()) or any(
+            n.many for n in self.predicted.nodes.values()
+        ):
+            add_meanings(self.predicted, predicted, schema, is_gold=False)
+        if overlap and self._is_weak:
+            for object_id, name, position, gold_value in overlapped_values(gold, predicted, schema):
+                self.predicted.nodes[object_id].set_value(name, position, gold_value)
         self.pairs = match_objects(self.gold, self.predicted)
         self.names = {id: self.pairs.get(id, ("extra", id)) for id in self.predicted.nodes}
         self._gold_names = {id: id for id in self.gold.nodes}
-        for id, gold_id in self.pairs.items():
-            node, wanted = self.predicted.nodes[id], self.gold.nodes[gold_id]
-            if wanted.is_weak:  # what a weak record leaves out is unknown, so it cannot be wrong
-                node.values = {name: value for name, value in node.values.items() if name in wanted.values}
-            # A right value takes the gold spelling, so that the two facts are equal.
-            for name, value in wanted.facts:
-                if any(same_value(right, node.values.get(name)) for right in (value, *wanted.aliases.get(name, ()))):
-                    node.values[name] = value
+        for id, node in self.predicted.nodes.items():
+            node.values = {name: value for name, value in node.values.items() if self.is_known(id, name)}
+            node.many = {name: values for name, values in node.many.items() if self.is_known(id, name)}
+            _spell_as_gold(node, self.gold.nodes[self.pairs[id]] if id in self.pairs else Node(node.type))
+
+    def is_known(self, id: Hashable, name: str) -> bool:
+        """Whether gold tells of this property of a predicted object. What a weak record leaves out cannot be wrong."""
+        if id not in self.pairs:
+            return not (self._is_weak and self.predicted.nodes[id].is_document)
+        wanted = self.gold.nodes[self.pairs[id]]
+        return not wanted.is_weak or name in wanted.values or name in wanted.many
 
     def facts(self) -> tuple[set[Fact], set[Fact]]:
         """The gold and the predicted facts at the end of the text."""
@@ -96,6 +111,26 @@ class Comparison:
         return {span: is_right(span) for span in self.gold.labels}
 
 
+def _mark_documents(nodes: list[Node], schema: Schema | None) -> None:
+    """A weak record need not say that an object is the document's."""
+    classes = {node.type for node in nodes if node.is_document}
+    classes.update(name for name, spec in (schema.objects if schema else {}).items() if spec.document)
+    for node in nodes:
+        node.is_document = node.type in classes
+
+
+def _spell_as_gold(node: Node, wanted: Node) -> None:
+    """A right value takes the gold spelling, so that the two facts are equal. Equal wrong values become one too."""
+    for name in (*node.values, *node.many):
+        right = {key: value for value in wanted.values_of(name) for key in wanted.right_keys(name, value)}
+        right |= {wanted.keys(name, value)[0]: value for value in wanted.values_of(name)}  # before another's alias
+        wrong: dict[Hashable, str] = {}
+        for position, value in enumerate(node.values_of(name)):
+            matches = [right[key] for key in node.keys(name, value) if key in right]
+            spelling = matches[0] if matches else wrong.setdefault(node.identity(name, value), value)
+            node.set_value(name, position, spelling)
+
+
 def _links(graph: Graph, names: Mapping[Hashable, Hashable], offset: float) -> set[Fact]:
     return {
         Fact("link", edge.type, names[edge.source], names[edge.target])
@@ -107,7 +142,8 @@ def _links(graph: Graph, names: Mapping[Hashable, Hashable], offset: float) -> s
 def _facts(graph: Graph, names: Mapping[Hashable, Hashable]) -> set[Fact]:
     facts = _links(graph, names, float("inf"))
     for id, node in graph.nodes.items():
-        facts.add(Fact("object", node.type, names[id]))
+        if not node.is_document:  # every document has that one, so it says nothing
+            facts.add(Fact("object", node.type, names[id]))
         facts.update(Fact("property", f"{node.type}.{name}", names[id], value) for name, value in node.facts)
     return facts
 
@@ -123,7 +159,7 @@ class _Owner(NamedTuple):
 def _owners(graph: Graph) -> dict[Offsets, _Owner]:
     found = {}
     for node in graph.nodes.values():
-        if spans := frozenset(node.mentions | node.sources):
+        if not node.is_document and (spans := frozenset(node.mentions | node.sources)):
             found.update(dict.fromkeys(spans, _Owner(node.type, spans, min(spans))))
     return found
 
@@ -173,9 +209,7 @@ def score_comparisons(comparisons: Iterable[Comparison]) -> dict[str, Any]:
                 tallies["step"].add(step.right, step.gold, step.predicted)
             outcomes["mdp_acc"].append(all(step.right == step.gold == step.predicted for step in steps))
         labels = comparison.gold.labels
-        used_labels.update(
-            labels[span] for node in comparison.gold.nodes.values() for span in node.mentions | node.sources
-        )
+        used_labels.update(labels[span] for span in _owners(comparison.gold))
         for span, right in comparison.decisions().items():
             by_label[labels[span]].append(right)
     # Spans whose label no gold object ever uses are always skipped, so counting them would inflate the accuracy.
@@ -219,6 +253,12 @@ def pair_records(gold: Iterable[Any], predicted: Iterable[Any]) -> list[tuple[Re
     return [(record, found.get(id) or Record(text=record.text)) for id, record in wanted.items()]
 
 
-def score_records(gold: Iterable[Any], predicted: Iterable[Any], *, overlap: bool = False) -> dict[str, Any]:
-    """Score records (or their dicts), in percent. With `overlap`, a span stands for the gold one it overlaps most."""
-    return score_comparisons(Comparison(*pair, overlap=overlap) for pair in pair_records(gold, predicted))
+def score_records(
+    gold: Iterable[Any], predicted: Iterable[Any], *, overlap: bool = False, schema: Schema | None = None
+) -> dict[str, Any]:
+    """Score records (or their dicts), in percent. With `overlap`, a span stands for the gold one it overlaps most.
+
+    With a schema, the values of weak gold are parsed, so that 2001-04-18 is equal to "18 April 2001".
+    """
+    pairs = pair_records(gold, predicted)
+    return score_comparisons(Comparison(*pair, overlap=overlap, schema=schema) for pair in pairs)

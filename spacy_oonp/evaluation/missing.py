@@ -3,8 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import mean
+from typing import Any
 
 from ..ontology.ontology import Ontology
+from ..ontology.records.derived import entries_of
 
 LEAST_EXAMPLES = 3  # a class needs this many objects before anything counts as usual for it
 USUAL = 0.5  # if more than this share of a class's objects have a property or link, it is expected of them all
@@ -26,7 +28,7 @@ class Habits:
             if sizes[type] >= LEAST_EXAMPLES
         }
         # Longer texts have more facts, but not in proportion.
-        self._density = mean(map(_size, ontologies)) / (mean(len(one["text"]) ** 0.5 for one in ontologies) or 1)
+        self._density = mean(map(count_facts, ontologies)) / (mean(len(one["text"]) ** 0.5 for one in ontologies) or 1)
 
     def missed(self, ontology: Ontology) -> float:
         gaps = sum(
@@ -35,7 +37,7 @@ class Habits:
             for part, share in self._usual.get(type, {}).items()
             if part not in parts
         )
-        return gaps + SHORTFALL * max(self._density * len(ontology["text"]) ** 0.5 - _size(ontology), 0)
+        return gaps + SHORTFALL * max(self._density * len(ontology["text"]) ** 0.5 - count_facts(ontology), 0)
 
 
 def _parts(ontology: Ontology) -> Iterator[tuple[str, set[str]]]:
@@ -45,9 +47,17 @@ def _parts(ontology: Ontology) -> Iterator[tuple[str, set[str]]]:
         links[link["source"]].update((f"from {link['type']}", "any link"))
         links[link["target"]].update((f"to {link['type']}", "any link"))
     for obj in ontology.get("objects") or ():
-        yield obj["type"], {*links[obj["id"]], *(f"has {name}" for name in obj.get("properties") or ())}
+        yield obj["type"], {*links[obj["id"]], *(f"has {name}" for name in _filled(obj))}
 
 
-def _size(ontology: Ontology) -> int:
+def count_facts(ontology: Ontology) -> int:
+    """The object that stands for the document is no fact, since every document has it."""
     objects = ontology.get("objects") or ()
-    return len(ontology.get("links") or ()) + sum(1 + len(obj.get("properties") or ()) for obj in objects)
+    things = sum(not obj.get("document") for obj in objects)
+    return len(ontology.get("links") or ()) + things + sum(len(_filled(obj)) for obj in objects)
+
+
+def _filled(obj: dict[str, Any]) -> list[str]:
+    """The name of a property for each value that it has."""
+    entries = ((name, entry) for name, prop in (obj.get("properties") or {}).items() for entry in entries_of(prop))
+    return [name for name, entry in entries if entry.get("value") is not None or "mention" in entry]

@@ -6,7 +6,9 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from ..ontology.ontology import Ontology
-from .missing import Habits
+from ..ontology.records.derived import entries_of
+from ..values.parsing import text_of
+from .missing import Habits, count_facts
 
 SAMPLE = 2000  # this many documents, from the start of a file, show what is usual
 DOUBT_KEY = "oonp_doubt"
@@ -28,7 +30,12 @@ class Doubt(_Scored):
     @property
     def total(self) -> float | None:
         """What documents are ranked by. A record with facts but no scores, such as a gold one, has no rank."""
-        return self.expected_errors + self.missed if self.facts or self.ontology.get("objects") == [] else None
+        return self.expected_errors + self.missed if self.facts or self.is_empty else None
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether the text was read, and nothing was found in it."""
+        return self.ontology.get("objects") is not None and not count_facts(self.ontology)
 
     def to_record(self) -> dict[str, Any]:
         """The record with its estimate, which a selection of documents is too small and too unusual to make again."""
@@ -67,9 +74,12 @@ def _doubt(ontology: Ontology, habits: Habits) -> Doubt:
 
 
 def _facts(ontology: Ontology) -> Iterator[tuple[float | None, str]]:
-    for obj in ontology.objects():
-        yield obj.score, str(obj) if obj.event is not None else f"{obj.type} {obj}"
-        for name, score in obj.property_scores.items():
-            yield score, f"{name}({obj}) = {obj[name]}"
+    for data in ontology.get("objects") or ():
+        obj = ontology.object(data["id"])
+        if not data.get("document"):
+            yield obj.score, str(obj) if obj.event is not None else f"{obj.type} {obj}"
+        for name, prop in (data.get("properties") or {}).items():
+            for entry in entries_of(prop):
+                yield entry.get("score"), f"{name}({obj}) = {text_of(ontology, entry)}"
     for link in ontology.links(ended=True):
         yield link.score, str(link)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable
 
 from ..ontology.records import Record
-from ..text.keys import same_value, words_key
+from ..text.keys import same_value, unpunctuated_key, words_key
 from ..validation import find_name
 from .matching import Graph, Offsets, closest_span
 from .metrics import Comparison, Fact
@@ -22,30 +22,35 @@ class WeakCauses:
         self.predicted_ids = {gold_id: id for id, gold_id in comparison.pairs.items()}
         self.objects = {obj.id: obj for obj in gold.objects or ()}
         self.owners = {span: id for id, node in self.predicted.nodes.items() for span in node.mentions}
-        self.places = outline.place_values(gold)
+        self.places = outline.place_each_value(gold)
         # For each gold object that is no event: the places that name it, and the labels that a span there may have.
         self.names: dict[Hashable, tuple[list[Offsets], list[str]]] = {}
         for obj in self.objects.values():
             if obj.mentions:
                 self.names[obj.id] = sorted(self.gold.nodes[obj.id].mentions), []
             elif name := outline.naming_property(obj):
-                self.names[obj.id] = self.places.get((obj.id, name), []), outline.span_labels(obj, name)
+                own = (self.places.get((obj.id, name, value), ()) for value in self.gold.nodes[obj.id].values_of(name))
+                self.names[obj.id] = sorted(set().union(*own)), outline.span_labels(obj, name)
         self.gold_neighbours, self.predicted_neighbours = _neighbours(self.gold), _neighbours(self.predicted)
         self._meant: dict[Hashable, list[Hashable]] = {}
 
     def blame_missing(self, fact: Fact) -> str | None:
         """The earlier stage that lost this gold fact, or None if the property or link decision itself did."""
-        if unpaired := [id for id in fact.objects if id not in self.predicted_ids]:
+        things = [id for id in fact.objects if not self.gold.nodes[id].is_document]
+        if unpaired := [id for id in things if id not in self.predicted_ids]:
             return earliest(map(self._missing_object, unpaired))
         if fact.kind == "property":
-            return self._missing_value(fact.subject, fact.type)
+            return self._missing_value(fact.subject, _property_name(fact, self.gold), fact.value)
         return "merge_split" if self._went_to_a_piece(fact) else None
 
     def blame_extra(self, fact: Fact) -> str | None:
         """The same for a predicted fact that gold lacks. A wrong value has the stage of the value that it displaced."""
         if unpaired := [id for id in fact.objects if id not in self.gold_ids]:
             return earliest(map(self._extra_object, unpaired))
-        return self._missing_value(self.gold_ids[fact.subject], fact.type) if fact.kind == "property" else None
+        if fact.kind != "property":
+            return None
+        id, name = self.gold_ids[fact.subject], _property_name(fact, self.predicted)
+        return self._missing_value(id, name, self.gold.nodes[id].values.get(name))  # one of many displaces none
 
     def _missing_object(self, id: Hashable) -> str | None:
         if id not in self.names:
@@ -61,17 +66,16 @@ class WeakCauses:
         if node.facts:
             if not any(other.type == node.type and n not in self.gold_ids for n, other in self.predicted.nodes.items()):
                 return "event_boundary"  # the prediction has no event to spare that could have held these values
-            return furthest(self._missing_value(id, f"{node.type}.{name}") or "property" for name, _ in node.facts)
+            return furthest(self._missing_value(id, *fact) or "property" for fact in node.facts)
         if not (participants := self.gold_neighbours[id] & self.names.keys()):
             return "unmatched"
         if participants.isdisjoint(self.predicted_ids):
             return earliest(map(self._missing_object, participants))
         return "class" if any(self._is_renamed(id, other) for other in self.predicted.nodes) else "event_boundary"
 
-    def _missing_value(self, id: Hashable, type: str) -> str | None:
+    def _missing_value(self, id: Hashable, name: str, value: Hashable) -> str | None:
         obj = self.objects[str(id)]
-        name = type.removeprefix(f"{obj.type}.")
-        if (places := self.places.get((obj.id, name))) is None:
+        if value is None or (places := self.places.get((obj.id, name, str(value)))) is None:
             return None
         labels = self.outline.span_labels(obj, name)
         if any(self._spans_at(place, labels) for place in places):
@@ -81,7 +85,7 @@ class WeakCauses:
     def _extra_object(self, id: Hashable) -> str | None:
         """An object that stands where a missing one does has that one's cause."""
         node = self.predicted.nodes[id]
-        if node.is_weak:
+        if node.is_weak or node.is_document:
             return "unmatched"
         if not node.mentions:
             return self._extra_event(id)
@@ -108,7 +112,7 @@ class WeakCauses:
             span
             for span, label in self.predicted.labels.items()
             if span[0] < place[1] and place[0] < span[1]
-            if self.overlap or same_value(text[slice(*span)], text[slice(*place)])
+            if self.overlap or _same_words(text[slice(*span)], text[slice(*place)])
             if not labels or find_name(label, labels)
         ]
 
@@ -171,6 +175,14 @@ class WeakCauses:
             )
             for edge in self.predicted.edges
         )
+
+
+def _property_name(fact: Fact, graph: Graph) -> str:
+    return fact.type.removeprefix(f"{graph.nodes[fact.subject].type}.")
+
+
+def _same_words(one: str, other: str) -> bool:
+    return same_value(one, other) or unpunctuated_key(one) == unpunctuated_key(other)
 
 
 def _neighbours(graph: Graph) -> dict[Hashable, set[Hashable]]:

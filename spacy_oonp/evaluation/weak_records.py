@@ -1,14 +1,16 @@
 """What a weak record leaves unsaid: which objects are events, which property is a name, and where its values stand."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator
 
 from ..ontology.records import ObjectRecord, Record
-from ..ontology.schema import Schema
-from ..text.search import Place, TextSearch
+from ..ontology.schema import PropertySpec, Schema
+from ..text.search import Place
 from ..validation import find_name
+from ..values.search import ValueSearch
+from .matching import has_only_values
 
-ValuePlaces = dict[tuple[str, str], list[Place]]  # by object id and property name
+ValuePlaces = dict[tuple[str, str, str], list[Place]]  # by object id, property name and value
 
 
 class Outline:
@@ -19,7 +21,9 @@ class Outline:
     """
 
     def __init__(self, records: Iterable[Record], schema: Schema | None = None) -> None:
+        self.schema = schema
         self._classes = schema.objects if schema else {}
+        self._documents = {name for name, spec in self._classes.items() if spec.document}
         self._is_event: dict[str, bool] = {}
         self._is_copied: dict[tuple[str, str], bool] = {}
         self._filled: dict[str, set[str]] = defaultdict(set)  # by class, the properties that have a value somewhere
@@ -30,20 +34,26 @@ class Outline:
             sources.update(classes[link.source] for link in record.links or ())
             targets.update(classes[link.target] for link in record.links or ())
             for obj in record.objects or ():
-                self._observe(obj)
+                self._observe(record, obj)
         self._only_targets = targets - sources
 
-    def _observe(self, obj: ObjectRecord) -> None:
-        filled = {name: prop for name, prop in (obj.properties or {}).items() if prop.value or prop.mention is not None}
+    def _observe(self, record: Record, obj: ObjectRecord) -> None:
+        filled = {name: prop for name, prop in (obj.properties or {}).items() if any(record.values_of(prop))}
         self._filled[obj.type].update(filled)
-        if not obj.is_weak:
+        if obj.document:
+            self._documents.add(obj.type)
+        if not has_only_values(record, obj):
             self._is_event[obj.type] = obj.event is not None
             for name, prop in filled.items():
-                self._is_copied[obj.type, name] = self._is_copied.get((obj.type, name)) or prop.mention is not None
+                is_copied = any(entry.mention is not None for entry in prop.entries)
+                self._is_copied[obj.type, name] = self._is_copied.get((obj.type, name)) or is_copied
+
+    def is_document(self, obj: ObjectRecord) -> bool:
+        return obj.type in self._documents
 
     def is_event(self, obj: ObjectRecord) -> bool:
         """Where nothing else tells, an event is what has no values, or has no name and is only ever linked to."""
-        if not obj.is_weak:
+        if not obj.is_weak or self.is_document(obj):
             return obj.event is not None
         if spec := self._classes.get(obj.type):
             return spec.event
@@ -59,11 +69,11 @@ class Outline:
         return name != "name" and not self._is_copied.get((obj.type, name), True)
 
     def naming_property(self, obj: ObjectRecord) -> str | None:
-        """The property whose value is a mention of the weak object itself. An event has none."""
-        if self.is_event(obj):
+        """The property whose value is a mention of the weak object itself. An event or a document has none."""
+        if self.is_event(obj) or self.is_document(obj):
             return None
         names = [
-            name for name, prop in (obj.properties or {}).items() if prop.value and not self.is_category(obj, name)
+            name for name, prop in (obj.properties or {}).items() if prop.entries and not self.is_category(obj, name)
         ]
         if spec := self._classes.get(obj.type):
             names = [name for name, prop in spec.properties.items() if name in names and not prop.labels]
@@ -74,33 +84,53 @@ class Outline:
         spec = self._classes.get(obj.type)
         return (spec.properties[name].labels or spec.mentions) if spec and name in spec.properties else []
 
-    def place_values(self, record: Record) -> ValuePlaces:
+    def place_each_value(self, record: Record) -> ValuePlaces:
         """Where each value of the record's weak objects stands. A value that the text lacks has an empty list."""
         objects = {obj.id: obj for obj in record.objects or ()}
         found = {
-            (id, name): places
-            for (id, name), places in find_values(record).items()
-            if objects[id].is_weak and not self.is_category(objects[id], name)
+            (id, name, value): places
+            for (id, name, value), places in find_values(record, self.schema).items()
+            if has_only_values(record, objects[id]) and not self.is_category(objects[id], name)
         }
         return _outermost(found)
 
+    def place_values(self, record: Record) -> dict[tuple[str, str], list[Place]]:
+        """The same by object id and property name, with the places of a property's many values together."""
+        found = defaultdict(set)
+        for (id, name, _), places in self.place_each_value(record).items():
+            found[id, name].update(places)
+        return {key: sorted(places) for key, places in found.items()}
 
-def find_values(record: Record) -> ValuePlaces:
+
+def lacks_places(record: Record) -> bool:
+    """Whether some object is known only by its values, be it the document's or another."""
+    return any(has_only_values(record, obj) for obj in record.objects or ())
+
+
+def spec_of(schema: Schema | None, obj: ObjectRecord, name: str) -> PropertySpec | None:
+    return schema.objects[obj.type].properties.get(name) if schema and obj.type in schema.objects else None
+
+
+def unplaced_values(record: Record) -> Iterator[tuple[ObjectRecord, str, list[str]]]:
+    """Each value that points at no mention: its object, its property, and the value followed by its aliases."""
+    for obj in record.objects or ():
+        for name, prop in (obj.properties or {}).items():
+            yield from ((obj, name, entry.spellings) for entry in prop.entries if entry.mention is None)
+
+
+def find_values(record: Record, schema: Schema | None = None) -> ValuePlaces:
     """Every place in the text of each value that points at no mention, and of its aliases."""
-    spellings = {
-        (obj.id, name): prop.spellings
-        for obj in record.objects or ()
-        for name, prop in (obj.properties or {}).items()
-        if prop.value is not None and prop.mention is None
-    }
-    if not spellings:
+    if not (values := list(unplaced_values(record))):
         return {}
-    search = TextSearch(record.text)
-    places = {value: search.find(value) for value in set().union(*spellings.values())}
-    return {key: sorted({place for value in values for place in places[value]}) for key, values in spellings.items()}
+    search = ValueSearch(record.text, schema or Schema(objects={}), meta=record.meta)
+    found = {}
+    for obj, name, spellings in values:
+        spec = spec_of(schema, obj, name) or PropertySpec(type="text")
+        found[obj.id, name, spellings[0]] = sorted({place for one in spellings for place in search.find(one, spec)})
+    return found
 
 
-def _outermost(found: Mapping[tuple[str, str], list[Place]]) -> ValuePlaces:
+def _outermost(found: ValuePlaces) -> ValuePlaces:
     """Leave out "Lee" where it is part of the value "Ann Lee", unless it stands nowhere else."""
     inner, reach = set(), 0
     for start, end in sorted(set().union(*found.values()), key=lambda place: (place[0], -place[1])):

@@ -50,6 +50,8 @@ def same_value(one: str | None, other: str | None) -> bool:
 @lru_cache(maxsize=2**14)
 def unpunctuated_key(value: str) -> str:
     """For a table's cells, which people type from memory. Also ignores punctuation, except that of numbers."""
+    if value != value.strip():
+        return value_key(value)
     plain = _NUMBERS_APART.sub("\0", CONJUNCTION.sub("&", value.translate(QUOTES).translate(_DASHES)))
     return value_key(_PUNCTUATION.sub(lambda mark: mark["kept"] or "", plain).strip() or value)
 

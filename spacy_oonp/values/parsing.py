@@ -8,6 +8,7 @@ from typing import Any
 
 from ..extras import import_extra
 from ..ontology.elements import Parsed
+from ..ontology.records import Property, Record
 from ..ontology.records.derived import deriving, entries_of
 from ..ontology.records.mentions import mention_text, shared_kb_id
 from ..ontology.records.versions import FORMAT_VERSION, PARSED_KEYS
@@ -68,8 +69,25 @@ def properties_to_parse(record: Mapping[str, Any], schema: Schema) -> Iterator[t
         for written, prop in (obj.get("properties") or {}).items():
             if (name := find_name(written, specs)) and (kind := specs[name].parse):
                 for entry in entries_of(prop):
-                    if text := entry["value"] if "value" in entry else _mention_text(record, entry):
+                    if text := text_of(record, entry):
                         yield f"{type}.{name}", kind, text, entry
+
+
+def read_value(record: Record, entry: Property, kind: str | None, options: Mapping[str, Any]) -> Parsed:
+    """What one value comes to: the parts that it has, and with a `kind` the others too. A cell is read on its own."""
+    own = Parsed(entry.number, entry.unit, entry.date)
+    if not kind or own.number is not None or own.date or not (text := record.value_of(entry)):
+        return own
+    if entry.mention is not None and same_value(text, record.value_of(Property(mention=entry.mention))):
+        mention = (record.mentions or [])[entry.mention]
+        parsed = parse_at(record.text, mention.start, mention.end, text, kind, **options)
+    else:
+        parsed = parse_value(text, kind, **options)
+    return parsed if parsed.number is None else parsed._replace(unit=own.unit or parsed.unit)
+
+
+def text_of(record: Mapping[str, Any], entry: Mapping[str, Any]) -> str | None:
+    return entry["value"] if "value" in entry else _mention_text(record, entry)
 
 
 def _mention_text(record: Mapping[str, Any], prop: Mapping[str, Any]) -> str | None:

@@ -35,7 +35,7 @@ def test_the_table_the_scores_the_predictions_and_the_report_agree(evaluate, tmp
     files = "--predictions", tmp_path / "found.jsonl", "--report", tmp_path / "report.html"
     output, scores = evaluate(records, "--given", "mentions,events", *files)
     stages = {"mentions": "given", "events": "given"}
-    intervals = scores.pop("intervals")
+    intervals, commonest = scores.pop("intervals"), scores.pop("commonest")
     assert list(intervals) == ["fact_f1", "link_f1", "ont_acc"]
     for name, (low, high) in intervals.items():
         assert low <= scores[name] <= high and f"interval {low:.1f} to {high:.1f}" in output
@@ -44,6 +44,8 @@ def test_the_table_the_scores_the_predictions_and_the_report_agree(evaluate, tmp
     victim = scores["per_type"]["link"]["victim"]
     assert victim["p"] < 100
     assert re.search(rf"link +victim +{victim['p']:.1f} +100.0 +{victim['f1']:.1f} +{victim['support']}", output)
+    status = next(row for name, row in commonest.items() if name.endswith(".status"))
+    assert re.search(rf"status .* {status['f1']:.1f} +{status['value']}", output)
     assert re.search(r"object +Person +100.0", output)
     assert re.search(rf"fact_f1 +{scores['fact_f1']:.2f}", output)
     assert records[0].text in (tmp_path / "report.html").read_text(encoding="utf-8")

@@ -28,6 +28,7 @@ def evaluate(
     from tqdm import tqdm
 
     from ...components.sources import check_given
+    from ...evaluation.commonest import score_commonest
     from ...evaluation.intervals import count_by_document, interval
     from ...evaluation.metrics import Comparison, score_comparisons
     from ...ontology.records import Record
@@ -50,10 +51,11 @@ def evaluate(
         tqdm(parse_records(nlp, records, given=stages), total=len(records), unit="doc", leave=False, disable=None)
     )
     pairs = list(zip(records, map(Record.from_dict, parsed)))
-    comparisons = [Comparison(*pair, overlap=overlap) for pair in pairs]
+    comparisons = [Comparison(*pair, overlap=overlap, schema=schema) for pair in pairs]
     scores = score_comparisons(comparisons)
     counts = count_by_document(comparisons)
     scores["intervals"] = {name: interval(counts[name]) for name in counts if name in scores}
+    scores["commonest"] = score_commonest(comparisons)
     sources = {stage: "given" if stage in stages else "predicted" for stage in ("mentions", "events")}
     _print_scores(scores, sources)
     if labellers := Counter(filter(None, map(labeller, records))):
@@ -75,14 +77,20 @@ def evaluate(
 def _print_scores(scores: dict[str, Any], sources: dict[str, str]) -> None:
     from wasabi import table
 
-    rows = [
-        (kind, name, *(f"{row[key]:.1f}" for key in ("p", "r", "f1")), row["support"])
-        for kind, types in scores["per_type"].items()
-        for name, row in types.items()
-    ]
-    typer.echo(
-        table(rows, header=("", "type", "P", "R", "F1", "gold"), divider=True, aligns=("l", "l", "r", "r", "r", "r"))
-    )
+    rows = []
+    for kind, types in scores["per_type"].items():
+        for name, row in types.items():
+            always = scores["commonest"].get(name) if kind == "property" else None
+            baseline = (f"{always['f1']:.1f}", one_line(always["value"])[:30]) if always else ("", "")
+            figures = (f"{row[key]:.1f}" for key in ("p", "r", "f1"))
+            rows.append((kind, one_line(name), *figures, row["support"], *baseline))
+    header = ("", "type", "P", "R", "F1", "gold", "F1 if always", "the commonest value")
+    width = len(header) if scores["commonest"] else -2
+    text = table([row[:width] for row in rows], header=header[:width], divider=True, aligns=[*"llrrrrrl"][:width])
+    typer.echo("\n".join(line.rstrip() for line in text.splitlines()) + "\n")
+    properties = scores["per_type"]["property"]
+    if unlearnt := [name for name, always in scores["commonest"].items() if properties[name]["f1"] <= always["f1"]]:
+        typer.echo(f"No better than always giving the commonest value: {one_line(', '.join(unlearnt))}")
     typer.echo(f"{scores['docs']} documents; mentions {sources['mentions']}, events {sources['events']}")
     for name in ("order_acc", "fact_f1", "link_f1", "ont_acc", "ont_acc_95", "step_f1", "mdp_acc"):
         if name in scores:

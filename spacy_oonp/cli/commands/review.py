@@ -41,7 +41,7 @@ def review(
         for doubt in assess(read_records(records)):
             if not done or words_key(doubt.ontology["text"]) not in done:
                 total += 1
-                empty += not doubt.ontology.get("objects")
+                empty += doubt.is_empty
                 yield doubt
 
     doubts = greatest_doubts(counted(), limit)
