@@ -12,7 +12,7 @@ from ..evaluation.weak_records import find_values
 from ..ontology.records import ObjectRecord, Record
 from ..ontology.records.conformance import respell
 from ..ontology.schema import ClassSpec, Schema
-from ..text.keys import same_value
+from ..text.keys import same_value, unpunctuated_key
 from ..text.search import Place
 from ..validation import find_name
 
@@ -48,7 +48,7 @@ def measure_reach(nlp: Language, records: Collection[Record], schema: Schema) ->
     nlp.max_length = max(nlp.max_length, *(len(record.text) for record in records))
     rows: dict[str, Reach] = defaultdict(Reach)
     for record, doc in zip(records, nlp.pipe((record.text for record in records), disable=readers, batch_size=32)):
-        for row, found in _Coverage(respell(record, schema), _candidates(doc, sources)).rows(schema):
+        for row, found in _Coverage(respell(record, schema), _candidates(doc, sources), schema).rows():
             rows[row].add(found)
     return {row: rows[row] for row in sorted(rows, key=lambda row: (row in _TOTALS, row))}
 
@@ -61,39 +61,40 @@ def _candidates(doc: Doc, sources: list[str]) -> list[Span]:
 class _Coverage:
     """One gold record beside the spans that were found in its text."""
 
-    def __init__(self, record: Record, spans: list[Span]) -> None:
-        self.record, self.spans = record, spans
+    def __init__(self, record: Record, spans: list[Span], schema: Schema) -> None:
+        self.record, self.spans, self.schema = record, spans, schema
         self.mentions = record.mentions or []
-        self.places = find_values(record)
+        self.places = find_values(record, schema)
 
-    def rows(self, schema: Schema) -> Iterator[tuple[str, _Found]]:
+    def rows(self) -> Iterator[tuple[str, _Found]]:
         """For each gold span, value and fact: the row of the table that counts it, and how well it is covered."""
         objects: dict[str, _Found] = {}
         for obj in self.record.objects or ():
-            if spec := schema.objects.get(obj.type):
+            if spec := self.schema.objects.get(obj.type):
                 objects[obj.id], rows = self._object(obj, spec)
                 yield from rows
         for link in self.record.links or ():
             yield "links", min(objects.get(end, _Found.MISSED) for end in (link.source, link.target))
 
     def _object(self, obj: ObjectRecord, spec: ClassSpec) -> tuple[_Found, list[tuple[str, _Found]]]:
-        """An event or a category needs no span. A weak object is found if one of the values that name it is."""
+        """An event, a document or a category needs no span. A weak object is found if one of the values that name it is."""
         mentions = {index: self._mention(index, spec.mentions) for index in obj.mentions or ()}
         own_spans = list(mentions.values())
         rows, properties = [], []
-        for name, prop in (obj.properties or {}).items():
-            if (declared := spec.properties.get(name)) is None or self.record.value_of(prop) is None:
+        entries = ((name, entry) for name, prop in (obj.properties or {}).items() for entry in prop.entries)
+        for name, prop in entries:
+            if (declared := spec.properties.get(name)) is None:
                 continue
             found, labels = _Found.EXACT, declared.labels or spec.mentions
             if prop.mention is not None:
                 found = mentions[prop.mention] = self._mention(prop.mention, labels)
             elif declared.type == "text":
-                found = self._value(prop.spellings, self.places[obj.id, name], labels)
+                found = self._value(prop.spellings, self.places[obj.id, name, prop.spellings[0]], labels)
                 rows.append((f"{obj.type}.{name} values", found))
                 if obj.is_weak and not declared.labels and not spec.event:
                     own_spans.append(found)
             properties.append(found)
-        if obj.is_weak and not spec.event and not own_spans:
+        if obj.is_weak and not (spec.event or spec.document or own_spans):
             # Nothing says where the object is mentioned, so any span with one of its labels may be the one.
             has_label = any(find_name(span.label_, spec.mentions) for span in self.spans)
             own_spans.append(_Found.EXACT if has_label else _Found.MISSED)
@@ -109,9 +110,14 @@ class _Coverage:
         return _grade((span.start_char, span.end_char) == place for span in self._touching([place], labels))
 
     def _value(self, spellings: list[str], places: list[Place], labels: list[str]) -> _Found:
-        """A span is exact if its text would be scored as this value. A value that the text lacks is missed."""
+        """A span is exact if it has the words of the value or of a place. A value that the text lacks is missed."""
+        right = [*spellings, *(self.record.text[start:end] for start, end in places)]
         return _grade(
-            any(same_value(span.text, value) for value in spellings) for span in self._touching(places, labels)
+            any(
+                same_value(span.text, words) or unpunctuated_key(span.text) == unpunctuated_key(words)
+                for words in right
+            )
+            for span in self._touching(places, labels)
         )
 
     def _touching(self, places: list[Place], labels: list[str]) -> Iterator[Span]:

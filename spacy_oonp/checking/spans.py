@@ -36,8 +36,10 @@ def guess_language(records: Iterable[Record]) -> str:
 def spans_off_tokens(nlp: Language, records: Mapping[str, Record]) -> Iterator[str]:
     """The mentions and event spans that begin or end inside a token."""
     for where, record in records.items():
+        if not (spans := (*(record.mentions or ()), *(record.event_spans or ()))):
+            continue
         doc = nlp.tokenizer(record.text)
-        for span in (*(record.mentions or ()), *(record.event_spans or ())):
+        for span in spans:
             text = record.text[span.start : span.end]
             start = span.start + len(text) - len(text.lstrip())
             end = start + len(text.strip())

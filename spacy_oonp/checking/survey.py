@@ -54,7 +54,7 @@ def _counted_names(record: Record) -> Iterator[tuple[str, str]]:
     for obj in record.objects or ():
         yield "class", obj.type
         for name, prop in (obj.properties or {}).items():
-            if record.value_of(prop) is not None:  # an empty cell of a table is no example of the property
+            for _ in prop.entries:  # an empty cell of a table is no example of the property
                 yield "property", f"{obj.type}.{name}"
     for link in record.links or ():
         yield "link", link.type
@@ -72,10 +72,10 @@ def count_table(splits: list[Split], schema: Schema | None) -> dict[tuple[str, s
     return {name: [split.counts[name] for split in splits] for name in ordered}
 
 
-def findings(splits: list[Split], schema: Schema | None) -> dict[str, list[str]]:
+def findings(splits: list[Split], schema: Schema | None, drafted: Schema | None = None) -> dict[str, list[str]]:
     """The things in the records that are valid but likely to hurt training, grouped by topic."""
     found = defaultdict(list)
-    training = _training_splits(splits)
+    training = training_splits(splits)
     names = " and ".join(split.path.name for split in training)
     for kind, name in count_table(splits, schema):
         if kind != "mention" and (count := sum(split.counts[kind, name] for split in training)) < RARE:
@@ -94,7 +94,9 @@ def findings(splits: list[Split], schema: Schema | None) -> dict[str, list[str]]
                 found["records with no 'objects', which teach the reader nothing"].append(where)
             elif not (record.objects or record.mentions or record.event_spans):
                 found["texts without spans, which teach that there is nothing to find"].append(where)
-    if not any(kind == "link" for split in splits for kind, _ in split.counts):
+    known = schema or drafted
+    has_fields = known and any(spec.document for spec in known.objects.values())
+    if not has_fields and not any(kind == "link" for split in splits for kind, _ in split.counts):
         found["files with no links at all"] = [str(split.path) for split in splits]
     records = [record for split in splits for record in split.records.values()]
     if not schema and any(record.objects for record in records) and (fault := drafting_fault(records)):
@@ -102,7 +104,7 @@ def findings(splits: list[Split], schema: Schema | None) -> dict[str, list[str]]
     return found
 
 
-def _training_splits(splits: list[Split]) -> list[Split]:
+def training_splits(splits: list[Split]) -> list[Split]:
     """The files that are named for training, or else the largest of those that are not named for anything else."""
     rest = [split for split in splits if not _HELD_OUT.search(split.path.stem.lower())] or splits
     named = [split for split in rest if "train" in split.path.stem.lower()]

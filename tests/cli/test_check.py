@@ -154,3 +154,61 @@ def test_refusals(check, options, lines, message):
     code, output = check(*options, train=lines)
     assert code == 1
     assert message in output
+
+
+FIELDS_SCHEMA = """\
+objects:
+  Deed:
+    document: true
+    properties:
+      party: {type: text, from: [PER], many: true}
+      day: {type: text, from: [DATE], parse: date}
+      fee: {type: text, from: [MONEY], parse: money}
+      signed: {type: category, values: [signed, draft]}
+      topic: {type: category, values: [land, goods], many: true}
+"""
+
+
+def deed(text, **cells):
+    return {"text": text, "objects": [{"id": "d", "type": "Deed", "properties": {"signed": "signed"} | cells}]}
+
+
+def test_the_cells_of_a_documents_fields_are_counted_by_their_meaning(check, tmp_path):
+    pytest.importorskip("pint")
+    (tmp_path / "schema.yml").write_text(FIELDS_SCHEMA)
+    train = [
+        deed("ACME, Inc. pays EUR 4,000 on 3 May 2019.", party=["Acme Inc", "Bo"], day="2019-05-03", fee="4000"),
+        deed("Ann pays over $5 on 05/03/2019.", party=["Ann"], day="2019-05-03", fee="$5", topic=["land", "goods"]),
+        deed("Ann pays three goats.", party=[], day=None, fee="three goats", topic=[]),
+    ]
+    code, output = check(train=train)
+    assert code == 0
+    for line in [
+        "property Deed.party 3\n",
+        "Deed.party 3 2 67%",
+        "Deed.day 2 1 50%",
+        "Deed.fee 3 2 67% 1",
+        "line 1: 'Bo'\n",
+        "line 2: '$5' is there only as a bound",
+        "cannot be parsed, and so match only by their words (1)\n train.jsonl, line 3: 'three goats'",
+        "add `date_order: mdy`",
+        "Deed.signed draft 0",
+        "Deed.topic (none) 1",
+        "always be given (1)\n Deed.signed: 'signed'",
+        "Deed.topic 'goods': 1",
+        "Training on 19 words takes roughly",
+    ]:
+        assert line in output
+    assert "no links" not in output
+
+
+def test_the_share_of_fields_that_a_pipeline_reaches(check, tmp_path):
+    pytest.importorskip("pint")
+    nlp = spacy.blank("en")
+    patterns = [("PER", "Ann"), ("DATE", "3 May 2019")]
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": label, "pattern": text} for label, text in patterns])
+    nlp.to_disk(tmp_path / "ruler")
+    (tmp_path / "schema.yml").write_text(FIELDS_SCHEMA)
+    _, output = check("--pipeline", "ruler", train=[deed("Ann, Bo: 3 May 2019", party=["Ann", "Bo"], day="2019-05-03")])
+    for line in ["Deed.party values 2 50.0% 50.0%", "Deed.day values 1 100.0% 100.0%", "properties 4 75.0% 75.0%"]:
+        assert line in output

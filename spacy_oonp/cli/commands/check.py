@@ -1,12 +1,15 @@
 """`oonp check`: what gold records hold, and what is wrong with them."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ...errors import RecordError
 from ..printing import one_line
+
+if TYPE_CHECKING:
+    from ...weak_labels.counting import Column
 
 EXAMPLES = 5
 
@@ -23,13 +26,15 @@ def check(
     """Count what the records hold, and find faults before training. Fails if a record is invalid."""
     from wasabi import table
 
+    from ...checking.categories import category_findings, category_table
+    from ...checking.estimate import estimate_training
     from ...checking.reach import measure_reach
     from ...checking.spans import blank_pipeline, guess_language, load_any_pipeline, spans_off_tokens
-    from ...checking.survey import Split, count_table, findings
+    from ...checking.survey import Split, count_table, findings, training_splits
     from ...ontology.records.draft import draft_schema, drafting_fault
     from ...ontology.records.files import record_files
     from ...ontology.schema import Schema
-    from ...weak_labels.counting import count_found
+    from ...weak_labels.counting import count_found, likely_date_order
 
     declared = Schema.from_file(schema) if schema else None
     splits = [
@@ -41,16 +46,19 @@ def check(
         raise RecordError(faults[0])
     nlp = load_any_pipeline(pipeline) if pipeline else blank_pipeline(lang or guess_language(records.values()))
 
-    rows = [["records", "", *(f"{len(split.records):,}" for split in splits)]]
-    rows += [
-        [*map(one_line, name), *(f"{count:,}" for count in counts)]
-        for name, counts in count_table(splits, declared).items()
-    ]
-    header = ["", "", *(split.path.name for split in splits)]
-    typer.echo(table(rows, header=header, divider=True, aligns=["l", "l", *"r" * len(splits)], max_col=80))
+    drafted = None if declared or drafting_fault(records.values()) else draft_schema(records.values())
+    known = declared or drafted
+
+    files = [split.path.name for split in splits]
+    sizes = {("records", ""): [len(split.records) for split in splits]}
+    _print_counts(["", "", *files], sizes | count_table(splits, declared))
+    found = findings(splits, declared, drafted)
+    if known:
+        _print_counts(["Category", "value", *files], category_table(splits, known))
+        found |= category_findings(splits, known)
 
     if pipeline:
-        reach = measure_reach(nlp, records.values(), declared or draft_schema(records.values()))
+        reach = measure_reach(nlp, records.values(), known or draft_schema(records.values()))
         rows = [
             [one_line(name), f"{part.gold:,}", f"{part.exact / part.gold:.1%}", f"{part.overlapping / part.gold:.1%}"]
             for name, part in reach.items()
@@ -58,25 +66,44 @@ def check(
         header = ["Reachable from the pipeline's spans", "gold", "exactly", "by overlap"]
         typer.echo(table(rows, header=header, divider=True, aligns=("l", "r", "r", "r"), max_col=80))
 
-    found = findings(splits, declared)
-    drafted = None if declared or drafting_fault(records.values()) else draft_schema(records.values())
-    if columns := count_found(records, declared or drafted):
-        totals = {name: column.found + len(column.missing) for name, column in columns.items()}
-        rows = [
-            [one_line(name), f"{totals[name]:,}", f"{column.found:,}", f"{column.found / totals[name]:.0%}"]
-            for name, column in columns.items()
-        ]
-        header = ["Values of weak records", "all", "found in their texts", ""]
-        typer.echo(table(rows, header=header, divider=True, aligns=("l", "r", "r", "r"), max_col=80))
+    columns = count_found(records, known)
+    _print_columns(columns)
     for name, column in columns.items():
         found[f"values of {one_line(name)} that are not in their texts, and so teach nothing"] = column.missing
+        found[f"values of {one_line(name)} that cannot be parsed, and so match only by their words"] = column.unparsed
+    if known and (order := likely_date_order(records, known)):
+        found["dates such as 03/04/2020, which can be read in two ways"] = [
+            f"More of the dates are found if you add `date_order: {order}` to the schema."
+        ]
     found[f"spans off the token boundaries of {nlp.lang!r}"] = list(spans_off_tokens(nlp, records))
     for topic, places in found.items():
         _print_group(f"Warning: {topic}", places, "yellow", None if verbose else EXAMPLES)
     _print_group("Faults", faults, "red", None if verbose else 4 * EXAMPLES)
     if faults:
         raise RecordError(f"{len(faults):,} found, listed above. The first: {faults[0]}")
+    typer.echo(estimate_training(record.text for split in training_splits(splits) for record in split.records.values()))
     typer.secho("The records fit the schema." if declared else "The records are valid. Add --schema to check more.")
+
+
+def _print_counts(header: list[str], counts: dict[tuple[str, str], list[int]]) -> None:
+    from wasabi import table
+
+    if rows := [[*map(one_line, name), *(f"{count:,}" for count in own)] for name, own in counts.items()]:
+        typer.echo(table(rows, header=header, divider=True, aligns=["l", "l", *"r" * (len(header) - 2)], max_col=80))
+
+
+def _print_columns(columns: dict[str, "Column"]) -> None:
+    from wasabi import table
+
+    rows = []
+    for name, column in columns.items():
+        total = column.found + len(column.missing)
+        share = f"{column.found / total:.0%}"
+        rows.append([one_line(name), f"{total:,}", f"{column.found:,}", share, len(column.unparsed) or ""])
+    if rows:
+        not_parsed = "not parsed" if any(column.unparsed for column in columns.values()) else ""
+        header = ["Values of weak records", "all", "found in their texts", "", not_parsed]
+        typer.echo(table(rows, header=header, divider=True, aligns=("l", "r", "r", "r", "r"), max_col=80))
 
 
 def _print_group(title: str, lines: list[str], colour: str, limit: int | None) -> None:
