@@ -77,7 +77,7 @@ class _Coverage:
             yield "links", min(objects.get(end, _Found.MISSED) for end in (link.source, link.target))
 
     def _object(self, obj: ObjectRecord, spec: ClassSpec) -> tuple[_Found, list[tuple[str, _Found]]]:
-        """An event, a document or a category needs no span. A weak object is found if one of the values that name it is."""
+        """An event, a document or a category needs no span. A weak object is found if a value that names it is."""
         mentions = {index: self._mention(index, spec.mentions) for index in obj.mentions or ()}
         own_spans = list(mentions.values())
         rows, properties = [], []
