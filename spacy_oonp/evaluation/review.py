@@ -30,12 +30,12 @@ class Doubt(_Scored):
     @property
     def total(self) -> float | None:
         """What documents are ranked by. A record with facts but no scores, such as a gold one, has no rank."""
-        return self.expected_errors + self.missed if self.facts or self.is_empty else None
+        found_nothing = self.is_empty and self.ontology.get("objects") is not None
+        return self.expected_errors + self.missed if self.facts or found_nothing else None
 
     @property
     def is_empty(self) -> bool:
-        """Whether the text was read, and nothing was found in it."""
-        return self.ontology.get("objects") is not None and not count_facts(self.ontology)
+        return not count_facts(self.ontology)
 
     def to_record(self) -> dict[str, Any]:
         """The record with its estimate, which a selection of documents is too small and too unusual to make again."""
