@@ -1,7 +1,7 @@
 """The objects, links and actions that an Ontology hands out."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -29,32 +29,50 @@ class Parsed(NamedTuple):
     date: str | None = None  # ISO 8601, as precise as the text: 2020-03-25, 2020-03 or 2020
 
 
+class Value(NamedTuple):
+    """One value of a property, with all that is known about it."""
+
+    text: str
+    score: float | None = None
+    evidence: TextSpan | None = None
+    parsed: Parsed = Parsed()
+
+
 @dataclass(frozen=True)
 class Object:
-    """One real thing. `obj["name"]` is a property's value, or None if the object has none."""
+    """One real thing. `obj["name"]` is a property's value, or None if the object has none.
+
+    For a property with `many` values it is a list, and so are the property's scores, evidence and parsed values.
+    """
 
     id: str
     type: str
     event: int | None
     score: float | None = field(compare=False)
     mentions: list[TextSpan] = field(compare=False, repr=False)  # an event's are its event spans
-    properties: dict[str, str | None] = field(compare=False)
-    property_scores: dict[str, float] = field(compare=False, repr=False)
-    property_evidence: dict[str, TextSpan] = field(compare=False, repr=False)
-    parsed: dict[str, Parsed] = field(default_factory=dict, compare=False, repr=False)
+    properties: dict[str, str | list[str] | None] = field(compare=False)
+    property_scores: dict[str, float | list[float | None]] = field(compare=False, repr=False)
+    property_evidence: dict[str, TextSpan | list[TextSpan | None]] = field(compare=False, repr=False)
+    parsed: dict[str, Parsed | list[Parsed]] = field(default_factory=dict, compare=False, repr=False)
     kb_id: str | None = field(default=None, compare=False, repr=False)
     kb_score: float | None = field(default=None, compare=False, repr=False)
+    document: bool = field(default=False, compare=False, repr=False)  # whether it stands for the whole text
+    _values: dict[str, list[Value]] = field(default_factory=dict, compare=False, repr=False)
 
-    def __getitem__(self, name: str) -> str | None:
+    def __getitem__(self, name: str) -> str | list[str] | None:
         return self.properties.get(name)
 
     def __contains__(self, name: str) -> bool:
-        return self[name] is not None
+        return self[name] not in (None, [])
 
     __iter__ = None  # or else Python would iterate through __getitem__, without end
 
-    def get(self, name: str, default: str | None = None) -> str | None:
+    def get(self, name: str, default: str | None = None) -> str | list[str] | None:
         return default if self[name] is None else self[name]
+
+    def values_of(self, name: str) -> list[Value]:
+        """A property's values one by one, whether it holds none, one or many."""
+        return list(self._values.get(name, ()))
 
     @cached_property
     def start(self) -> int:
@@ -66,7 +84,9 @@ class Object:
             return f"{self.type} {self.event}"
         if self.mentions:
             return self.mentions[0].text
-        return next(filter(None, self.properties.values()), self.id)
+        if self.document:
+            return self.type
+        return next((value.text for values in self._values.values() for value in values if value.text), self.id)
 
 
 @dataclass(frozen=True)
@@ -108,6 +128,8 @@ class Action:
     def __str__(self) -> str:
         if self.link:
             what = str(self.link)
+        elif self.object and self.property and self.mention and isinstance(self.object[self.property], list):
+            what = f"{self.object.id}.{self.property} += {self.mention.text!r}"
         elif self.object and self.property:
             what = f"{self.object.id}.{self.property} = {self.object[self.property]!r}"
         else:
@@ -127,6 +149,20 @@ def _mentions(record: Data) -> list[TextSpan]:
     return [_span(record, data) for data in record.get("mentions") or ()]
 
 
+def _read_values(prop: Data, mentions: list[TextSpan]) -> Iterator[Value]:
+    for entry in prop.get("values", [prop]):
+        evidence = mentions[entry["mention"]] if "mention" in entry else None
+        if (text := entry.get("value", evidence and evidence.text)) is not None:
+            yield Value(text, entry.get("score"), evidence, Parsed(*map(entry.get, PARSED_KEYS)))
+
+
+def _part_of_each(values: dict[str, list[Value]], part: str, many: Collection[str]) -> dict[str, Any]:
+    """One field of `Value`, by property. It is left out where no value has it, and is a list for those in `many`."""
+    parts = {name: [getattr(value, part) for value in own] for name, own in values.items()}
+    known = {name: own for name, own in parts.items() if any(one not in (None, Parsed()) for one in own)}
+    return {name: own if name in many else own[0] for name, own in known.items()}
+
+
 def read_objects(record: Data) -> dict[str, Object]:
     mentions = _mentions(record)
     events = defaultdict(list)
@@ -135,8 +171,9 @@ def read_objects(record: Data) -> dict[str, Object]:
     objects = {}
     for data in record.get("objects") or ():
         properties = data.get("properties") or {}
-        evidence = {name: mentions[prop["mention"]] for name, prop in properties.items() if "mention" in prop}
-        parsed = {name: Parsed(*map(prop.get, PARSED_KEYS)) for name, prop in properties.items()}
+        values = {name: list(_read_values(prop, mentions)) for name, prop in properties.items()}
+        many = {name for name, prop in properties.items() if "values" in prop}
+        empty: dict[str, Any] = {name: [] if name in many else None for name in properties}
         kb_ids = (record["mentions"][i].get("kb_id") for i in data.get("mentions") or ())
         objects[data["id"]] = Object(
             id=data["id"],
@@ -144,14 +181,14 @@ def read_objects(record: Data) -> dict[str, Object]:
             event=data.get("event"),
             score=data.get("score"),
             mentions=[mentions[i] for i in data.get("mentions") or ()] or events[data.get("event")],
-            properties={
-                name: prop["value"] if "value" in prop else evidence[name].text for name, prop in properties.items()
-            },
-            property_scores={name: prop["score"] for name, prop in properties.items() if "score" in prop},
-            property_evidence=evidence,
-            parsed={name: value for name, value in parsed.items() if value != Parsed()},
+            properties=empty | _part_of_each(values, "text", many),
+            property_scores=_part_of_each(values, "score", many),
+            property_evidence=_part_of_each(values, "evidence", many),
+            parsed=_part_of_each(values, "parsed", many),
             kb_id=data.get("kb_id") or shared_kb_id(kb_ids),
             kb_score=data.get("kb_score"),
+            document=bool(data.get("document")),
+            _values=values,
         )
     return objects
 

@@ -1,7 +1,7 @@
 """The ontology of one document: a record, with ways to query it."""
 
 import copy
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -25,11 +25,14 @@ class Ontology(dict[str, Any]):
         return copy.deepcopy(dict(self))
 
     def objects(self, type: str | None = None, /, **properties: str | None) -> list[Object]:
-        """The objects of a class that have these property values. Every filter is optional."""
+        """The objects of a class that have these property values. Every filter is optional.
+
+        Where a property has many values, any of them may match.
+        """
         return [
             obj
             for obj in self._objects.values()
-            if type in (None, obj.type) and all(obj.get(name) == value for name, value in properties.items())
+            if type in (None, obj.type) and all(_has(obj, name, value) for name, value in properties.items())
         ]
 
     def object(self, id: str) -> Object:
@@ -81,7 +84,7 @@ class Ontology(dict[str, Any]):
                 if "mentions" in data:
                     data["mentions"] = list(filter(is_read, data["mentions"]))
                 if "properties" in data:
-                    data["properties"] = {k: p for k, p in data["properties"].items() if is_read(p.get("mention"))}
+                    data["properties"] = _read_so_far(data["properties"], is_read)
                 objects.append(data)
         links = [
             {key: value for key, value in data.items() if key != "until"}
@@ -117,8 +120,9 @@ class Ontology(dict[str, Any]):
 
     def __str__(self) -> str:
         lines = []
-        for obj in sorted(self.objects(), key=lambda obj: obj.event is None):
-            values = ", ".join(f"{name}: {value}" for name, value in obj.properties.items() if value is not None)
+        for obj in sorted(self.objects(), key=lambda obj: (not obj.document, obj.event is None)):
+            texts = {name: [value.text for value in obj.values_of(name)] for name in obj.properties if name in obj}
+            values = ", ".join(f"{name}: {'; '.join(own)}" for name, own in texts.items())
             lines.append(f"{obj.type} {obj.id}" + (f" ({values})" if values else ""))
             if obj.event is not None:
                 lines += [
@@ -141,3 +145,20 @@ class Ontology(dict[str, Any]):
     @cached_property
     def _links(self) -> list[Link]:
         return read_links(self, self._objects)
+
+
+def _has(obj: Object, name: str, wanted: str | None) -> bool:
+    if wanted is None:
+        return name not in obj
+    return any(value.text == wanted for value in obj.values_of(name))
+
+
+def _read_so_far(properties: dict[str, Any], is_read: Callable[[int | None], bool]) -> dict[str, Any]:
+    """The properties without the values whose mentions are still to come."""
+    kept = {}
+    for name, prop in properties.items():
+        if "values" in prop:
+            kept[name] = {"values": [entry for entry in prop["values"] if is_read(entry.get("mention"))]}
+        elif is_read(prop.get("mention")):
+            kept[name] = prop
+    return kept

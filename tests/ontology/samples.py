@@ -97,3 +97,54 @@ def damaged(data):
     """A strategy: `data` with one entry removed or replaced by any JSON."""
     paths = st.sampled_from(list(_paths(data)))
     return st.builds(changed, st.just(data), paths, st.one_of(st.just(...), _SCALARS, ANY_JSON))
+
+
+CONTRACT_YAML = """\
+objects:
+  Contract:
+    document: true
+    properties:
+      party: {type: text, from: [ORG], many: true}
+      fee: {type: text, from: [MONEY], many: true, parse: money}
+      law: {type: text, from: [PLACE]}
+      kind: {type: category, values: [lease, sale]}
+      topic: {type: category, values: [land, "boats + gear", cars], many: true}
+  Person:
+    mentions: [PERSON]
+    properties:
+      name: {type: text, many: true}
+links:
+  signed: {source: Person, target: Contract}
+"""
+
+
+def contract_schema():
+    return Schema.from_dict(yaml.safe_load(CONTRACT_YAML))
+
+
+def contract_record():
+    """A document object, with single and many values. One of its mentions is the value of no field."""
+    text = "Acme leases to Bolt; Sons for $5 or $70, under Ohio law, unlike Cog. Signed: Ann Lee, or Annie."
+    labels = {"Acme": "ORG", "Bolt; Sons": "ORG", "$5": "MONEY", "$70": "MONEY", "Ohio": "PLACE", "Cog": "ORG"}
+    labels |= {"Ann Lee": "PERSON", "Annie": "PERSON"}
+    fields = {
+        "party": {"values": [{"mention": 0, "score": 0.9}, {"mention": 1, "score": 0.6}]},
+        "fee": {"values": [{"mention": 2}, {"mention": 3}]},
+        "law": {"mention": 4},
+        "kind": {"value": "lease"},
+        "topic": {"values": [{"value": "land"}, {"value": "boats + gear"}]},
+    }
+    names = {"name": {"values": [{"mention": 6}, {"mention": 7}]}}
+    return {
+        "id": "a",
+        "text": text,
+        "mentions": [
+            {"start": text.index(words), "end": text.index(words) + len(words), "label": label}
+            for words, label in labels.items()
+        ],
+        "objects": [
+            {"id": "c1", "type": "Contract", "document": True, "properties": fields},
+            {"id": "p1", "type": "Person", "mentions": [6, 7], "properties": names},
+        ],
+        "links": [{"type": "signed", "source": "p1", "target": "c1"}],
+    }

@@ -75,6 +75,8 @@ def _object_faults(record: Record, obj: ObjectRecord, spec: ClassSpec) -> Iterat
         yield from ((key, fault) for entry in prop.entries if (fault := _value_fault(record, obj, entry, declared)))
     if spec.document and obj.is_weak and _says_where(record, obj, spec):
         obj.document = True
+    elif spec.document and record.mentions is None and _texts(obj, spec):
+        obj.document = None  # It has only values, so it is weak, and they must be looked for in the text.
 
 
 def _value_fault(record: Record, obj: ObjectRecord, prop: Property, declared: PropertySpec) -> str | None:
@@ -91,14 +93,17 @@ def _value_fault(record: Record, obj: ObjectRecord, prop: Property, declared: Pr
     return None
 
 
+def _texts(obj: ObjectRecord, spec: ClassSpec) -> list[Property]:
+    """The values of the object's text properties."""
+    names = {name for name, declared in spec.properties.items() if declared.type == "text"}
+    return [entry for name, prop in (obj.properties or {}).items() if name in names for entry in prop.entries]
+
+
 def _says_where(record: Record, obj: ObjectRecord, spec: ClassSpec) -> bool:
     """Whether a document's object is annotated: each of its texts has a mention, and nothing else is weak."""
-    texts = (
-        p for name, p in (obj.properties or {}).items() if name in spec.properties and spec.properties[name].labels
-    )
     return (
         record.mentions is not None
-        and all(entry.mention is not None for prop in texts for entry in prop.entries)
+        and all(entry.mention is not None for entry in _texts(obj, spec))
         and not any(other.is_weak for other in record.objects or () if other is not obj)
     )
 

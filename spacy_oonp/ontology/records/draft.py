@@ -46,6 +46,7 @@ class _PropertyUse:
     points_at_mention: bool = False
     comes_from_elsewhere: bool = False
     is_name: bool = False
+    is_many: bool = False
     count: int = 0
     outside_text: int = 0  # of its values, how many are not in their texts
     is_annotated: bool = False  # some record that has it also has mentions
@@ -64,6 +65,7 @@ class _PropertyUse:
 class _ClassUse:
     event_in: str | None = None  # the id of a record in which it is an event
     mentioned_in: str | None = None
+    document_in: str | None = None
     labels: _Names = field(default_factory=_Names)
     names: _Names = field(default_factory=_Names)
     properties: dict[str, _PropertyUse] = field(default_factory=lambda: defaultdict(_PropertyUse))
@@ -81,10 +83,13 @@ def draft_schema(records: Iterable[Record]) -> Schema:
     class_names, link_names = _Names(), _Names()
     classes: dict[str, _ClassUse] = defaultdict(_ClassUse)
     links: dict[str, _LinkUse] = defaultdict(_LinkUse)
+    sizes: Counter[int] = Counter()  # how many records have each number of objects
     for record in records:
         if record.objects is None:
             for mention in record.mentions or ():
                 class_names.add(mention.label)
+        else:
+            sizes[len(record.objects)] += 1
         keys = {obj.id: class_names.add(obj.type) for obj in record.objects or ()}
         for obj in record.objects or ():
             _observe_object(classes[keys[obj.id]], obj, record)
@@ -93,10 +98,12 @@ def draft_schema(records: Iterable[Record]) -> Schema:
             use.sources.add(keys[link.source])
             use.targets.add(keys[link.target])
             use.changes |= link.since is not None or link.until is not None
-    # Where no record has objects, each label is a class.
-    objects = {class_names[key]: _class_spec(class_names[key], use) for key, use in sorted(classes.items())} or {
-        label: {"mentions": [label]} for label in class_names.to_list()
+    is_alone = len(classes) == 1 and sizes.keys() == {1} and sizes[1] > 1
+    objects = {
+        class_names[key]: _class_spec(class_names[key], use, is_alone=is_alone) for key, use in sorted(classes.items())
     }
+    # Where no record has objects, each label is a class.
+    objects = objects or {label: {"mentions": [label]} for label in class_names.to_list()}
     if not objects:
         raise SchemaError("The records have no objects or mentions to draft a schema from. Use annotated records.")
     link_specs = {
@@ -127,7 +134,7 @@ def _check_sizes(classes: dict[str, Any], links: dict[str, Any]) -> None:
     _check_names(links, "link types", MAX_ENTRIES, "Label each relation with its kind, and not with an id or free text")
     for name, spec in classes.items():
         properties = spec.get("properties", {})
-        _check_names(spec["mentions"], f"labels of {name!r}", MAX_NAMES, f"Such labels are ids. {join}")
+        _check_names(spec.get("mentions", ()), f"labels of {name!r}", MAX_NAMES, f"Such labels are ids. {join}")
         _check_names(properties, f"properties of {name!r}", MAX_ENTRIES, "Name each by its kind, and not by its value")
         for key, prop in properties.items():
             remedy = "It is no category: point it at a mention, or move it to 'meta'"
@@ -145,6 +152,8 @@ def _check_names(names: Collection[str], what: str, limit: int, remedy: str) -> 
 
 def _observe_object(use: _ClassUse, obj: ObjectRecord, record: Record) -> None:
     mentions = record.mentions or []
+    if obj.document:
+        use.document_in = repr(record.id)
     if obj.event is not None:
         use.event_in = repr(record.id)
         for span in record.events():
@@ -156,8 +165,10 @@ def _observe_object(use: _ClassUse, obj: ObjectRecord, record: Record) -> None:
     for name, prop in (obj.properties or {}).items():
         seen = use.properties[use.names.add(name)]
         seen.is_name = name == "name"
-        if value := record.value_of(prop):
-            _observe_property(seen, prop, value, obj, record)
+        seen.is_many |= prop.values is not None
+        for entry in prop.entries:
+            if value := record.value_of(entry):
+                _observe_property(seen, entry, value, obj, record)
 
 
 def _observe_property(use: _PropertyUse, prop: Property, value: str, obj: ObjectRecord, record: Record) -> None:
@@ -170,7 +181,8 @@ def _observe_property(use: _PropertyUse, prop: Property, value: str, obj: Object
         sources = [prop.mention]
     else:
         sources = [i for i, mention in enumerate(mentions) if record.text[mention.start : mention.end] == value]
-        is_in_text = obj.is_weak and any(map(_search(record.text).find, prop.spellings))
+        has_only_values = obj.is_weak or (obj.document and record.mentions is None)
+        is_in_text = has_only_values and any(map(_search(record.text).find, prop.spellings))
         use.outside_text += not sources and not is_in_text
     own = [index for index in sources if index in (obj.mentions or ())]
     for index in own or sources[:1]:
@@ -178,12 +190,16 @@ def _observe_property(use: _PropertyUse, prop: Property, value: str, obj: Object
     use.comes_from_elsewhere |= bool(sources) and not own and not obj.is_weak
 
 
-def _class_spec(name: str, use: _ClassUse) -> dict[str, Any]:
-    if use.event_in and use.mentioned_in:
-        raise SchemaError(
-            f"The class {name!r} is an event in record {use.event_in} and has mentions in record {use.mentioned_in}. "
-            "It cannot be both: rename one of the two."
-        )
+def _class_spec(name: str, use: _ClassUse, *, is_alone: bool) -> dict[str, Any]:
+    """`is_alone` says that there are several records, and that each has one object of this class and no other."""
+    kinds = {"is an event": use.event_in, "has mentions": use.mentioned_in, "is the document": use.document_in}
+    found = [f"{kind} in record {where}" for kind, where in kinds.items() if where]
+    if len(found) > 1:
+        raise SchemaError(f"The class {name!r} {found[0]} and {found[1]}. It cannot be both: rename one of the two.")
+    has_name = any(prop.is_name for prop in use.properties.values())
+    if use.document_in or (is_alone and not found and use.properties and not has_name):
+        fields = {use.names[key]: _field_spec(f"{name}.{use.names[key]}", prop) for key, prop in use.properties.items()}
+        return {"document": True, "properties": fields}
     labels = use.labels.to_list()
     copied = [prop for prop in use.properties.values() if prop.is_text and prop.values.to_list()]
     # A weak object has no mentions. Its name, or else its first text, stands for them, and an event has no text.
@@ -205,5 +221,12 @@ def _class_spec(name: str, use: _ClassUse) -> dict[str, Any]:
             spec = {"type": "text", "from": [f"{name}.{use.names[key]}"]}
         else:
             spec = {"type": "text"}
-        properties[use.names[key]] = spec
+        properties[use.names[key]] = spec | {"many": prop.is_many}
     return {"event": is_event, "mentions": labels, "properties": properties}
+
+
+def _field_spec(label: str, use: _PropertyUse) -> dict[str, Any]:
+    """A property of a document class. It is copied from spans with `label`, unless the records show other labels."""
+    if use.is_text:
+        return {"type": "text", "from": use.labels.to_list() or [label], "many": use.is_many}
+    return {"type": "category", "values": use.values.to_list(), "many": use.is_many}

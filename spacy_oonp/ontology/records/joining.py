@@ -11,7 +11,10 @@ OFFSET_KEYS = ("start", "end", "since", "until", "offset")
 
 
 def join_records(text: str, parts: Sequence[tuple[int, dict[str, Any]]]) -> dict[str, Any]:
-    """`parts` are (offset in `text`, record). Objects stay apart: each id gets its part's number in front."""
+    """`parts` are (offset in `text`, record). Objects stay apart: each id gets its part's number in front.
+
+    Each part was read as a document, so each keeps its own document object, and no field has to choose between values.
+    """
     whole: dict[str, Any] = {"version": FORMAT_VERSION, "text": text, **{name: [] for name in _LISTS}}
     for number, (offset, record) in enumerate(copy.deepcopy(parts), 1):
         if "event_spans" not in record and any("event" in obj for obj in record.get("objects", ())):
@@ -40,4 +43,5 @@ def entries(record: dict[str, Any]) -> Iterator[dict[str, Any]]:
         for entry in record.get(name, ()):
             yield entry
             yield from entry.get("fragments", ())
-            yield from entry.get("properties", {}).values()
+            for prop in entry.get("properties", {}).values():
+                yield from prop.get("values", [prop])

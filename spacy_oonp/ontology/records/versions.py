@@ -5,7 +5,7 @@ from typing import Any
 from ...text.keys import name_key
 from ...validation import Fault
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 PARSED_KEYS = ("number", "unit", "date")
 # Without objects, a record with a version as high as this is taken to hold the user's own number, such as a year.

@@ -6,7 +6,7 @@ from typing import Any
 from ..schema import Schema
 from .record import LinkRecord, ObjectRecord, Property, Record
 
-Values = dict[str, str | None]
+Values = dict[str, str | list[str] | None]
 Triple = tuple[str, str, str]  # a link's source, type and target
 
 
@@ -14,12 +14,13 @@ def weaken(record: Record, schema: Schema | None = None) -> Record:
     """The record's weak form: values and final links, with nothing that points into the text.
 
     The ids and the order of objects and links follow from those values and links alone. The document's `mentions`,
-    `event_spans` and `meta` stay. With a schema, a property that an annotated object lacks becomes null.
+    `event_spans` and `meta` stay. With a schema, a property that an annotated object lacks becomes null, or
+    an empty list.
     """
     objects = {obj.id: obj for obj in record.objects or ()}
     values = {id: _values(record, obj, schema) for id, obj in objects.items()}
     links = {(link.source, link.type, link.target) for link in record.links or () if link.until is None}
-    ranks = _rank_apart({id: (obj.type, repr(values[id])) for id, obj in objects.items()}, links)
+    ranks = _rank_apart({id: (obj.type, _sort_key(values[id])) for id, obj in objects.items()}, links)
 
     weak = record.model_copy(update={"snapshots": None, "actions": None}, deep=True)
     if record.objects is not None:
@@ -27,7 +28,7 @@ def weaken(record: Record, schema: Schema | None = None) -> Record:
             ObjectRecord(
                 id=f"o{ranks[id] + 1}",
                 type=objects[id].type,
-                properties={name: Property(value=value) for name, value in values[id].items()} or None,
+                properties={name: _property(value) for name, value in values[id].items()} or None,
             )
             for id in sorted(objects, key=ranks.__getitem__)
         ]
@@ -40,10 +41,20 @@ def weaken(record: Record, schema: Schema | None = None) -> Record:
 
 
 def _values(record: Record, obj: ObjectRecord, schema: Schema | None) -> Values:
-    values = {name: record.value_of(prop) for name, prop in (obj.properties or {}).items()}
+    values: Values = {}
     if schema and obj.type in schema.objects and not obj.is_weak:
-        values = dict.fromkeys(schema.objects[obj.type].properties) | values
+        values = {name: [] if spec.many else None for name, spec in schema.objects[obj.type].properties.items()}
+    for name, prop in (obj.properties or {}).items():
+        values[name] = record.value_of(prop) if prop.values is None else list(dict.fromkeys(record.values_of(prop)))
     return dict(sorted(values.items()))
+
+
+def _sort_key(values: Values) -> str:
+    return repr({name: sorted(value) if isinstance(value, list) else value for name, value in values.items()})
+
+
+def _property(value: str | list[str] | None) -> Property:
+    return Property(values=[Property(value=one) for one in value]) if isinstance(value, list) else Property(value=value)
 
 
 def _rank_apart(keys: dict[str, Any], links: set[Triple]) -> dict[str, int]:

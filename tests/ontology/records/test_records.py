@@ -52,7 +52,7 @@ def test_an_own_version_is_kept_under_another_key(version):
 
 
 def test_a_record_is_written_in_the_current_version():
-    assert Record.from_dict(library_record() | {"version": 1}).to_dict()["version"] == 2
+    assert Record.from_dict(library_record() | {"version": 1}).to_dict()["version"] == 3
 
 
 @pytest.mark.parametrize(
@@ -80,8 +80,8 @@ def test_the_whole_text_is_the_event_only_where_spans_are_absent():
         ("text", ..., "text: this key is missing. Add it."),
         ("id", [1], "id: found [1]. It should be a string or a whole number."),
         ("id", True, "id: found True."),
-        ("version", 3, "format version 3 is newer than 2. Upgrade"),
-        ("version", 2024, "format version 2024 is newer than 2. Upgrade"),
+        ("version", 4, "format version 4 is newer than 3. Upgrade"),
+        ("version", 2024, "format version 2024 is newer than 3. Upgrade"),
         ("objects.0.properties.name.date", "3 May", "objects[0].properties.name.date: found '3 May'. Write a date"),
         ("objects.0.properties.name.date", "2020-13", "objects[0].properties.name.date: the calendar has no 2020-13"),
         ("link", [], "link: unknown key 'link'. Did you mean 'links'?"),
