@@ -9,7 +9,8 @@ from typing import Any
 
 from ..errors import OonpWarning
 from ..extras import import_extra
-from .tables import EXPORT_VERSION, Row, Tables, document_tables, flat_objects
+from .nodes import flat_objects, with_lists_as_json
+from .tables import EXPORT_VERSION, Row, Tables, document_tables
 
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -20,8 +21,10 @@ def to_networkx(records: Iterable[Any]) -> Any:
 
 
 def write(documents: Iterable[Tables], path: Path) -> None:
-    buffer = io.BytesIO()
-    import_extra("networkx", extra="graph").write_graphml_xml(_graph(documents), buffer)
+    buffer, graph = io.BytesIO(), _graph(documents)
+    for attributes in graph.nodes.values():
+        attributes.update(with_lists_as_json(attributes))
+    import_extra("networkx", extra="graph").write_graphml_xml(graph, buffer)
     xml, count = _NOT_XML.subn(_picture, buffer.getvalue().decode())
     # XML readers turn a bare carriage return into a line feed.
     path.write_bytes(xml.replace("\r", "&#13;").encode())

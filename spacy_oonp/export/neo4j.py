@@ -18,7 +18,8 @@ from typing import Any, TextIO
 
 from ..errors import OonpWarning
 from .formulas import formula_starts
-from .tables import COLUMNS, Row, Tables, flat_objects, percent_encode
+from .nodes import flat_objects, with_lists_as_json
+from .tables import COLUMNS, Row, Tables, percent_encode
 
 _TYPES = {str: "string", int: "long", float: "double"}
 # The prefix keeps these labels apart from a user's classes, which may well include Document and Property.
@@ -94,7 +95,7 @@ def _node_header(table: str) -> dict[str, str]:
 
 def _rows(tables: Tables) -> Iterator[tuple[str, Row]]:
     for table, label in _LABELS.items():
-        for row in flat_objects(tables) if table == "objects" else tables[table]:
+        for row in map(with_lists_as_json, flat_objects(tables)) if table == "objects" else tables[table]:
             labels = f"{label};{percent_encode(row['type'], ';')}" if table == "objects" else label
             yield table, row | {_KEY: _key(table, row["id"]), _LABEL: labels}
     evidence = defaultdict(list)

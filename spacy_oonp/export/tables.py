@@ -9,10 +9,9 @@ from typing import Any
 
 from ..errors import RecordError
 from ..ontology.elements import read_objects
-from ..ontology.records import Record
+from ..ontology.records import Property, Record
 from ..ontology.records.derived import MatchedRecord
 from ..ontology.records.triggers import passage_classes, trigger_words
-from ..ontology.records.versions import PARSED_KEYS
 from .entities import Entities
 
 # Raise it when a table, column or id changes its meaning: users keep what they export.
@@ -136,6 +135,11 @@ def percent_encode(text: str, characters: str) -> str:
     return re.sub(f"[\0-\x1f%{re.escape(characters)}]", lambda match: f"%{ord(match[0]):02X}", text)
 
 
+def is_one_of_many(row: Row) -> bool:
+    """Whether a row of `properties` is one value of a list. The id of such a row ends with its position there."""
+    return re.search("#property/[^/#]*/[^/#]*/[0-9]+$", row["id"]) is not None
+
+
 def _json(value: Any) -> str | None:
     return None if value is None else json.dumps(value, ensure_ascii=False, default=str)
 
@@ -155,6 +159,11 @@ def _rows(record: Record, document_id: str) -> DocumentTables:
         place = {"text": record.text[span.start : span.end], "start_char": span.start, "end_char": span.end}
         add("mentions", id=name(kind, i), object_id=name(owner), kind=kind, label=span.label, **place, **more)
 
+    def add_value(id: str | None, owner: str, key: str, prop: Property) -> None:
+        ids = {"id": id, "object_id": name(owner), "mention_id": name("mention", prop.mention)}
+        parsed = {"number": None if prop.number is None else float(prop.number), "unit": prop.unit}
+        add("properties", name=key, value=record.value_of(prop), score=prop.score, date=prop.date, **ids, **parsed)
+
     meta, extra = _json(record.meta), _json(record.model_extra or None)
     tables["documents"].append({"id": document_id, "text": record.text, "meta": meta, "extra": extra})
 
@@ -167,10 +176,10 @@ def _rows(record: Record, document_id: str) -> DocumentTables:
         values = {"type": obj.type, "label": label, "event": obj.event, "score": obj.score}
         add("objects", id=name(obj.id), local_id=obj.id, kb_id=record.kb_id_of(obj), kb_score=obj.kb_score, **values)
         for key, prop in (obj.properties or {}).items():
-            ids = {"id": name("property", obj.id, key), "object_id": name(obj.id)}
-            ids["mention_id"] = name("mention", prop.mention)
-            parsed = {"number": None if prop.number is None else float(prop.number), "unit": prop.unit}
-            add("properties", name=key, value=record.value_of(prop), score=prop.score, date=prop.date, **ids, **parsed)
+            if not prop.values:  # An empty list has one row without a value, as a single value that is null has.
+                add_value(name("property", obj.id, key), obj.id, key, prop)
+            for i, entry in enumerate(prop.values or ()):
+                add_value(name("property", obj.id, key, i), obj.id, key, entry)
 
     owners = {index: obj.id for obj in objects for index in obj.mentions or ()}
     for i, mention in enumerate(record.mentions or ()):
@@ -186,19 +195,3 @@ def _rows(record: Record, document_id: str) -> DocumentTables:
         for index in dict.fromkeys(link.evidence or ()):
             add("evidence", link_id=ids["id"], mention_id=name("mention", index))
     return tables
-
-
-def flat_objects(tables: Tables) -> list[Row]:
-    """The objects, each with its property values as further columns. These become the nodes of a graph.
-
-    What `price` parses to is in `price.number`, `price.unit` and `price.date`.
-    """
-    rows = {row["id"]: dict(row) for row in tables["objects"]}
-    for prop in tables["properties"]:
-        row, name = rows[prop["object_id"]], prop["name"]
-        if name in COLUMNS["objects"] or name.startswith("property_") or not name:
-            name = f"property_{name}"
-        name = re.sub(rf"\.(?=({'|'.join(PARSED_KEYS)})$)", "%2E", name)
-        row[name] = prop["value"]
-        row |= {f"{name}.{part}": prop[part] for part in PARSED_KEYS if prop[part] is not None}
-    return list(rows.values())

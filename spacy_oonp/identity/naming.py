@@ -16,32 +16,34 @@ _DETERMINER = regex.compile(
 
 
 def names_to_look_up(obj: Object) -> list[Name]:
-    """The names by which an object may be among the known things. An event has none."""
-    if obj.event is not None:
+    """The names by which an object may be among the known things. An event or a document has none."""
+    if obj.event is not None or obj.document:
         return []
-    texts = [span.text for span in obj.mentions]
-    if name := _name_property(obj):
-        texts.append(name)
-    return fullest(map(to_name, texts or list(filter(None, obj.properties.values()))[:1]))
+    texts = [*(span.text for span in obj.mentions), *_names_given(obj)]
+    return fullest(map(to_name, texts or _single_values(obj)[:1]))
 
 
 def own_name(obj: Object) -> Name | None:
     """The one name that an object goes by. A description, such as "the company", is none."""
-    if obj.event is not None:
+    if obj.event is not None or obj.document:
         return None
-    texts = [text] if (text := _name_property(obj)) else [span.text for span in obj.mentions]
+    texts = _names_given(obj) or [span.text for span in obj.mentions]
     names = fullest(name for name in map(to_name, texts) if not _is_description(name.text, obj.type))
     return without_possessive(names[0]) if len(names) == 1 else None
 
 
-def _name_property(obj: Object) -> str | None:
-    """The property called "name". Failing that, the first that is copied from a mention of the object itself."""
-    for key, text in obj.properties.items():
-        if name_key(key) in _NAME_PROPERTIES:
-            return text
-    if not obj.mentions and len(obj.properties) == 1:
-        return next(iter(obj.properties.values()))
-    return next((obj[key] for key, span in obj.property_evidence.items() if span in obj.mentions), None)
+def _names_given(obj: Object) -> list[str]:
+    """The values of the property called "name", or else of the first that is copied from the object's own mentions."""
+    keys = [key for key in obj.properties if name_key(key) in _NAME_PROPERTIES]
+    if not keys and not obj.mentions and len(obj.properties) == 1:
+        return _single_values(obj)
+    keys = keys or [key for key in obj.properties if any(one.evidence in obj.mentions for one in obj.values_of(key))]
+    return [value.text for value in obj.values_of(keys[0]) if value.text] if keys else []
+
+
+def _single_values(obj: Object) -> list[str]:
+    """Only these can stand in for a name. The values of a list, such as a contract's parties, name other things."""
+    return [value for value in obj.properties.values() if value and isinstance(value, str)]
 
 
 def _is_description(text: str, type: str) -> bool:

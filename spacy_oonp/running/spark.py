@@ -31,8 +31,10 @@ ONTOLOGY_TYPE = """struct<
     objects: array<struct<
         id: string, type: string, event: int, mentions: array<int>,
         properties: map<string, struct<
-            mention: int, value: string, score: double, number: double, unit: string, `date`: string>>,
-        score: double, kb_id: string, kb_score: double>>,
+            mention: int, value: string, score: double, number: double, unit: string, `date`: string,
+            `values`: array<struct<
+                mention: int, value: string, score: double, number: double, unit: string, `date`: string>>>>,
+        score: double, kb_id: string, kb_score: double, document: boolean>>,
     links: array<struct<
         type: string, source: string, target: string, since: int, until: int, evidence: array<int>, score: double>>,
     error: string,

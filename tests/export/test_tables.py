@@ -2,7 +2,8 @@ import pytest
 
 from spacy_oonp import Ontology, read_records
 from spacy_oonp.errors import RecordError
-from spacy_oonp.export.tables import COLUMNS, flat_objects, to_tables
+from spacy_oonp.export.nodes import flat_objects
+from spacy_oonp.export.tables import COLUMNS, to_tables
 from tests.corpora import THEFT_EN
 from tests.export.samples import STORY, identified, named
 

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any
 
-from ..tables import COLUMNS, Row, Tables
+from ..tables import COLUMNS, Row, Tables, is_one_of_many
 from .connection import Database
 from .layout import DOCUMENT_TABLES, key_columns
 
@@ -65,6 +65,11 @@ def _key(table: str, row: Row) -> list[Any]:
     return [row[column] for column in key_columns(table)]
 
 
+def _which_value(row: Row) -> str | None:
+    """A single value keeps its row when it changes. The values of a list are told apart only by what they say."""
+    return row["value"] if is_one_of_many(row) else None
+
+
 def _by_meaning(tables: Tables) -> dict[str, dict[Hashable, Row]]:
     """Key each row of one document by what it is about: a span, the object that starts at a span, and so on."""
     keyed: dict[str, dict[Hashable, Row]] = {}
@@ -85,7 +90,7 @@ def _by_meaning(tables: Tables) -> dict[str, dict[Hashable, Row]]:
     index("documents", lambda row: None)
     index("mentions", lambda row: (row["kind"], row["start_char"], row["end_char"], row["label"]))
     index("objects", lambda row: (row["type"], min(starts[row["id"]], default=(row["local_id"], row["label"]))))
-    index("properties", lambda row: (meanings.get(row["object_id"]), row["name"]))
+    index("properties", lambda row: (meanings.get(row["object_id"]), row["name"], _which_value(row)))
     index("links", lambda row: (row["type"], row["since"], *map(meanings.get, (row["source_id"], row["target_id"]))))
     index("evidence", lambda row: (meanings.get(row["link_id"]), meanings.get(row["mention_id"])))
     return keyed

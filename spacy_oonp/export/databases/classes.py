@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ...ontology.records.versions import PARSED_KEYS
 from ...ontology.schema import Schema
-from ..tables import Tables
+from ..tables import Tables, is_one_of_many
 
 _PARTS = {None: [], "number": ["number"], "money": ["number", "unit"], "quantity": ["number", "unit"], "date": ["date"]}
 
@@ -14,6 +14,7 @@ _PARTS = {None: [], "number": ["number"], "money": ["number", "unit"], "quantity
 class Members:
     is_event: bool = False
     properties: dict[str, set[str]] = field(default_factory=dict)  # each with the parsed parts that it may have
+    many: set[str] = field(default_factory=set)  # the properties that hold a list of values
     roles: list[str] = field(default_factory=list)
 
 
@@ -23,7 +24,8 @@ class Classes:
         if schema:
             for name, spec in schema.objects.items():
                 properties = {key: set(_PARTS[prop.parse]) for key, prop in spec.properties.items()}
-                self.members[name] = Members(spec.event, properties)
+                many = {key for key, prop in spec.properties.items() if prop.many}
+                self.members[name] = Members(spec.event, properties, many)
             for name, link in schema.links.items():
                 for source in link.source:
                     for target in link.target:
@@ -37,8 +39,11 @@ class Classes:
                 self.members[row["type"]].is_event |= row["event"] is not None
         for row in tables["properties"]:
             if row["object_id"] in types:
-                parts = self.members[types[row["object_id"]]].properties.setdefault(row["name"], set())
+                members = self.members[types[row["object_id"]]]
+                parts = members.properties.setdefault(row["name"], set())
                 parts.update(part for part in PARSED_KEYS if row[part] is not None)
+                if is_one_of_many(row):
+                    members.many.add(row["name"])
         for row in tables["links"]:
             if row["source_id"] in types and row["target_id"] in types:
                 self._add_link(row["type"], types[row["source_id"]], types[row["target_id"]])

@@ -28,6 +28,7 @@ class Column(NamedTuple):
     name: str
     member: str  # a property, a type of link or a column of `objects`
     part: str  # for these three in turn: the column of `properties` that it shows, "role" or "object"
+    is_joined: bool = False  # whether the property holds many values. It stays so, since stored documents have them.
 
 
 def update_views(db: Database, classes: Classes, *, had_rows: bool) -> None:
@@ -42,7 +43,7 @@ def update_views(db: Database, classes: Classes, *, had_rows: bool) -> None:
             db.insert("oonp_views", [{"class": type, "layout": json.dumps(layouts[type])}])
         members, views = classes.members[type], layouts[type]["views"]
         old = [Column(*column) for column in layouts[type]["columns"]]
-        columns = _columns(type, old, members)
+        columns = _with_lists_joined(_columns(type, old, members), members)
         builders = {"": _class_query}
         if members.is_event or "_roles" in views:
             builders["_roles"] = _roles_query
@@ -54,7 +55,7 @@ def update_views(db: Database, classes: Classes, *, had_rows: bool) -> None:
             if not is_there or not db.is_defined_as(views[suffix], old_query):
                 views[suffix] = _view_name(type, suffix, taken)
                 taken[views[suffix].lower()] = True
-            db.put_view(views[suffix], query, only_grows=bool(suffix) or columns[: len(old)] == old)
+            db.put_view(views[suffix], query, only_grows=bool(suffix) or _keeps_types(old, columns))
         layout = json.dumps({"views": views, "columns": columns})
         db.execute("UPDATE oonp_views SET layout = ? WHERE class = ?", [layout, type])
         if had_rows:
@@ -83,6 +84,18 @@ def _columns(type: str, old: list[Column], members: Members) -> list[Column]:
     return columns
 
 
+def _with_lists_joined(columns: list[Column], members: Members) -> list[Column]:
+    many = members.many | {column.member for column in columns if column.is_joined}
+    return [
+        column._replace(is_joined=column.member in many and column.part not in ("role", "object")) for column in columns
+    ]
+
+
+def _keeps_types(old: list[Column], new: list[Column]) -> bool:
+    """Whether each column still shows the same part, in the same type. Numbers become text when they are joined."""
+    return all(a == b or (a.part == b.part != "number") for a, b in zip(old, new))
+
+
 def _wanted(members: Members, present: Collection[tuple[str, str]]) -> Iterator[tuple[str, str, str]]:
     """The member and part of each column, and the suffix of its name. A property's first column has no suffix."""
     yield "kb_score", "object", ""  # It is not among _OWN_COLUMNS, since views of version 2 must gain it at their end.
@@ -96,16 +109,23 @@ def _wanted(members: Members, present: Collection[tuple[str, str]]) -> Iterator[
 
 def _class_query(db: Database, type: str, columns: list[Column]) -> str:
     cells = [f"o.{column}" for column in _OWN_COLUMNS]
-    for name, member, part in columns:
+    for name, member, part, is_joined in columns:
         if part == "object":
             cell = f"o.{member}"
         elif part == "role":
             labels = f"SELECT f.label FROM {_HOLDING_ROLE} AND l.type = {db.literal(member)} ORDER BY f.label"
             cell = f"SELECT {db.join_texts('label', '; ')} FROM ({labels}) AS fillers"
+        elif is_joined:  # The ids differ only in their last number, so this is the order of the record.
+            texts = f"SELECT CAST(p.{part} AS TEXT) AS entry FROM {_rows_of(db, member)} ORDER BY length(p.id), p.id"
+            cell = f"SELECT {db.join_texts('entry', '; ')} FROM ({texts}) AS entries"
         else:
-            cell = f"SELECT p.{part} FROM properties AS p WHERE p.object_id = o.id AND p.name = {db.literal(member)}"
+            cell = f"SELECT p.{part} FROM {_rows_of(db, member)}"
         cells.append(f"({cell}) AS {db.quote(name)}")
     return f"SELECT {', '.join(cells)} FROM objects AS o WHERE o.type = {db.literal(type)}"
+
+
+def _rows_of(db: Database, member: str) -> str:
+    return f"properties AS p WHERE p.object_id = o.id AND p.name = {db.literal(member)}"
 
 
 def _roles_query(db: Database, type: str, columns: list[Column]) -> str:
@@ -141,7 +161,7 @@ def _free_name(stem: str, suffix: str, taken: Collection[str]) -> str:
 
 def _report_empty_cells(db: Database, type: str, added: set[Column]) -> None:
     """When a column becomes typed, rows of earlier exports have no value in it, and a sum would miss them."""
-    for _, member, part in sorted(added):
+    for _, member, part, _ in sorted(added):
         if part in ("number", "date"):
             ((count,),) = db.execute(
                 "SELECT count(*) FROM properties AS p JOIN objects AS o ON o.id = p.object_id "
