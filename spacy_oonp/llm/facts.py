@@ -1,5 +1,6 @@
 """What a model has said of a text or a part of it, once that has been checked against the text and the schema."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -9,15 +10,32 @@ from ..text.keys import value_key
 
 @dataclass
 class Found:
-    """An object. A value of None says that it has no such property, and a property that is left out is unknown."""
+    """An object. Each property is a list, with at most one value unless the schema declares it with `many`.
+
+    An empty list says that the object has no such value, and a property that is left out is unknown.
+    """
 
     id: str
     type: str
-    values: dict[str, str | None]
+    spec: ClassSpec
+    values: dict[str, list[str]]
 
     @property
-    def value_keys(self) -> dict[str, str]:
-        return {name: value_key(value) for name, value in self.values.items() if value}
+    def value_keys(self) -> set[tuple[str, str]]:
+        """Each value's key, with the name of its property."""
+        return {(name, value_key(value)) for name, values in self.values.items() for value in values}
+
+    @property
+    def is_nameless(self) -> bool:
+        """Whether only its values and links can show which object it is, as with an event."""
+        return not self.spec.document and not name_properties(self.spec)
+
+    def written_values(self) -> dict[str, str | list[str] | None]:
+        """The properties as replies have them: a list for one with `many`, and otherwise a text or None."""
+        return {
+            name: list(values) if self.spec.properties[name].many else next(iter(values), None)
+            for name, values in self.values.items()
+        }
 
 
 class Link(NamedTuple):
@@ -35,14 +53,26 @@ class Facts:
     def to_record(self) -> dict[str, Any]:
         """The objects and links of a weak record."""
         ids = {obj.id: f"o{number}" for number, obj in enumerate(self.objects, 1)}
-        objects = [
-            {"id": ids[obj.id], "type": obj.type, "properties": {k: {"value": v} for k, v in obj.values.items()}}
-            for obj in self.objects
-        ]
+        objects = []
+        for obj in self.objects:
+            properties = {name: _as_property(value) for name, value in obj.written_values().items()}
+            objects.append({"id": ids[obj.id], "type": obj.type, "properties": properties})
         links = [{"type": type, "source": ids[source], "target": ids[target]} for type, source, target in self.links]
         return {"objects": objects, "links": links}
 
 
+def _as_property(value: str | list[str] | None) -> dict[str, Any]:
+    return {"values": [{"value": one} for one in value]} if isinstance(value, list) else {"value": value}
+
+
+def distinct(values: Iterable[str]) -> list[str]:
+    """The values, each in the first of its spellings."""
+    firsts: dict[str, str] = {}
+    for value in values:
+        firsts.setdefault(value_key(value), value)
+    return list(firsts.values())
+
+
 def name_properties(spec: ClassSpec) -> list[str]:
-    """The properties that are copied from an object's own mentions. An event has none."""
+    """The properties that are copied from an object's own mentions. An event or a document has none."""
     return [name for name, prop in spec.properties.items() if prop.type == "text" and not prop.labels]

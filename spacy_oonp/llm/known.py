@@ -43,13 +43,12 @@ def _by_relevance(whole: Whole, links: dict[str, list[Link]], part_text: str) ->
     class_sizes = Counter(obj.type for obj in latest)
 
     def is_named_here(obj: Found) -> bool:
-        names = map(obj.values.get, name_properties(whole.schema.objects[obj.type]))
-        return any(words_key(name) in words for name in names if name)
+        return any(words_key(name) in words for key in name_properties(obj.spec) for name in obj.values.get(key, ()))
 
     yield from (obj for obj in latest if class_sizes[obj.type] == 1)
     for obj in sorted(latest, key=lambda obj: not is_named_here(obj)):
         yield obj
         # An event is recognised by its participants, and a link can be ended only if it is shown.
         for link in links[obj.id]:
-            if whole.is_nameless(obj) or whole.schema.links[link.type].changes:
+            if obj.is_nameless or whole.schema.links[link.type].changes:
                 yield whole.objects[link.target if link.source == obj.id else link.source]

@@ -8,7 +8,7 @@ from typing import Any
 from ..ontology.records import Record
 from ..ontology.records.weak import weaken
 from ..ontology.schema import Schema
-from ..ontology.schema.specs import PropertySpec
+from ..ontology.schema.specs import ClassSpec, PropertySpec
 from .facts import Facts, Found, Link
 
 Message = dict[str, str]
@@ -25,6 +25,14 @@ ids of each link that holds at the end of the document. Leave a list empty if th
 The reply has this form:
 {"objects": {"CLASS": [{"id": "ID", "properties": {"PROPERTY": "VALUE"}}]}, \
 "links": {"TYPE": [{"source": "ID", "target": "ID"}]}}
+"""
+# These two are added only where the schema needs them, so that the instructions of other schemas stay as they are.
+_DOCUMENT_INSTRUCTIONS = """\
+A class that is marked "the document itself" has exactly one object, whose properties are the fields of this \
+document, and not of another that it cites. Give that object alone, in place of a list.
+"""
+_MANY_INSTRUCTIONS = """\
+A property that is marked "a list" takes a list of strings, with each value once. Use [] if there is none.
 """
 _PART_INSTRUCTIONS = """\
 This document is long, so you get one "part" of it, which may begin with the end of the part before. "known" has \
@@ -52,6 +60,8 @@ def _described(part: dict[str, Any], description: str | None) -> dict[str, Any]:
 
 def _value_of(spec: PropertySpec) -> dict[str, Any]:
     value = {"type": "string"} | ({"enum": spec.values} if spec.values else {})
+    if spec.many:
+        return _described({"type": "array", "items": value}, spec.description)
     return _described({"anyOf": [value, {"type": "null"}]}, spec.description)
 
 
@@ -61,7 +71,7 @@ def reply_schema(schema: Schema, *, can_end: Sequence[str] = ()) -> dict[str, An
     for name, spec in schema.objects.items():
         properties = _object_of({key: _value_of(prop) for key, prop in spec.properties.items()})
         item = _object_of({"id": text, "properties": properties})
-        objects[name] = _described({"type": "array", "items": item}, spec.description)
+        objects[name] = _described(item if spec.document else {"type": "array", "items": item}, spec.description)
     for name, link in schema.links.items():
         item = _object_of({"source": text, "target": text})
         links[name] = _described({"type": "array", "items": item}, link.description)
@@ -79,11 +89,18 @@ def _instructions(schema: Schema) -> str:
     def line(start: str, description: str | None) -> str:
         return f"{start}: {description}" if description else start
 
-    lines = [_INSTRUCTIONS, "Classes, and their properties:"]
+    lines, specs = [_INSTRUCTIONS], schema.objects.values()
+    if any(spec.document for spec in specs):
+        lines.append(_DOCUMENT_INSTRUCTIONS)
+    if any(prop.many for spec in specs for prop in spec.properties.values()):
+        lines.append(_MANY_INSTRUCTIONS)
+    lines.append("Classes, and their properties:")
     for name, spec in schema.objects.items():
-        lines.append(line(f"- {name} (an event)" if spec.event else f"- {name}", spec.description))
+        mark = " (an event)" if spec.event else " (the document itself)" if spec.document else ""
+        lines.append(line(f"- {name}{mark}", spec.description))
         for key, prop in spec.properties.items():
             kind = f"one of {json.dumps(prop.values, ensure_ascii=False)}" if prop.values else "text"
+            kind = f"a list, each {kind}" if prop.many else kind
             lines.append(line(f"  - {key} ({kind})", prop.description))
     lines += ["", "Links:"] if schema.links else []
     for name, link in schema.links.items():
@@ -96,19 +113,27 @@ def _instructions(schema: Schema) -> str:
 def as_reply(record: Record, schema: Schema) -> dict[str, Any]:
     """The reply that would give this record, for use as an example."""
     weak = weaken(record, schema)
-    objects: dict[str, list] = {name: [] for name in schema.objects}
+    objects: dict[str, Any] = {name: [] for name in schema.objects}
     links: dict[str, list] = {name: [] for name in schema.links}
     for obj in weak.objects or ():
-        values = {name: prop.value for name, prop in (obj.properties or {}).items()}
-        properties = dict.fromkeys(schema.objects[obj.type].properties) | values
-        objects[obj.type].append({"id": obj.id, "properties": properties})
+        spec, given = schema.objects[obj.type], obj.properties or {}
+        values = {name: weak.values_of(given[name]) if name in given else [] for name in spec.properties}
+        properties = Found(obj.id, obj.type, spec, values).written_values()
+        _enter(objects, obj.type, spec, {"id": obj.id, "properties": properties})
     for link in weak.links or ():
         links[link.type].append({"source": link.source, "target": link.target})
     return {"objects": objects, "links": links}
 
 
+def _enter(objects: dict[str, Any], type: str, spec: ClassSpec, item: dict[str, Any]) -> None:
+    if spec.document:
+        objects[type] = item
+    else:
+        objects.setdefault(type, []).append(item)
+
+
 def show_object(obj: Found) -> dict[str, Any]:
-    return {"id": obj.id, "properties": {name: value for name, value in obj.values.items() if value}}
+    return {"id": obj.id, "properties": {name: value for name, value in obj.written_values().items() if value}}
 
 
 def show_link(link: Link) -> dict[str, str]:
@@ -117,10 +142,10 @@ def show_link(link: Link) -> dict[str, str]:
 
 def _show_known(known: Facts) -> dict[str, Any]:
     """In the form of a reply."""
-    objects: dict[str, list] = {}
+    objects: dict[str, Any] = {}
     links: dict[str, list] = {}
     for obj in known.objects:
-        objects.setdefault(obj.type, []).append(show_object(obj))
+        _enter(objects, obj.type, obj.spec, show_object(obj))
     for link in known.links:
         links.setdefault(link.type, []).append(show_link(link))
     return {"objects": objects, "links": links}

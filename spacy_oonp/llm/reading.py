@@ -6,6 +6,7 @@ from functools import cached_property, partial
 
 from ..errors import RecordError
 from ..text.search import TextSearch
+from .documents import facts_of_blank_text
 from .facts import Facts
 from .joining import Whole
 from .known import choose_known, room_for_known
@@ -44,7 +45,7 @@ class Reading:
         """Raises RecordError if any request fails, so that the facts of some parts never pass for the whole."""
         parts = cut_into_parts(self.text, self.max_characters)
         if len(parts) <= 1:
-            return self._ask(self.prompt, parts[0], Facts()) if parts else Facts()
+            return self._ask(self.prompt, parts[0], Facts()) if parts else facts_of_blank_text(self.prompt.schema)
         whole, crowded = Whole(self.prompt.schema, self.tally.dropped), 0
         for number, part in enumerate(parts, 1):
             known = choose_known(whole, part.of(self.text), room_for_known(self.max_characters))

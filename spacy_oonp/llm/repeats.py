@@ -24,7 +24,7 @@ class Description(NamedTuple):
 
 def describe(obj: Found, links: Iterable[Link], named: Mapping[str, str]) -> Description:
     """`named` has the whole text's id for each of the reply's objects that has a name."""
-    details = {("value", name, key) for name, key in obj.value_keys.items()}
+    details = {("value", name, key) for name, key in obj.value_keys}
     for link in links:
         if link.source == obj.id and link.target in named:
             details.add(("to", link.type, named[link.target]))

@@ -4,12 +4,14 @@ import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from ..errors import RecordError
-from ..ontology.schema import Schema
+from ..ontology.schema import PropertySpec, Schema
 from ..text.search import Place, TextSearch
 from ..validation import find_name
-from .facts import Facts, Found, Link, name_properties
+from .documents import one_per_document_class
+from .facts import Facts, Found, Link, distinct, name_properties
 from .parts import Part
 from .reply_json import Reply, ReplyLink, ReplyObject, find_reply
 
@@ -41,45 +43,57 @@ class ReplyReader:
             if (type := find_name(written, self.schema.objects)) is None:
                 self.dropped["objects of unknown classes"] += 1
                 continue
-            if any(other.type == type for other in named.get(item.id, ())):
+            spec = self.schema.objects[type]
+            if not spec.document and any(other.type == type for other in named.get(item.id, ())):
                 self.dropped["objects whose id is taken"] += 1
                 continue
-            values, names = self._values(item, type, part, reply), name_properties(self.schema.objects[type])
+            values, names = self._values(item, type, part, reply), name_properties(spec)
             known_id = known_ids.get((type, item.id))
             if names and not any(map(values.get, names)) and not known_id:
                 self.dropped["objects with no name in the text"] += 1
                 continue
-            objects.append(Found(known_id or f"o{len(objects) + 1}", type, values))
+            objects.append(Found(known_id or f"o{len(objects) + 1}", type, spec, values))
             if item.id is not None:
                 named.setdefault(item.id, []).append(objects[-1])
         for obj in known:
             named.setdefault(obj.id, [obj])  # a link may use a known object that the reply does not list again
+        documents = one_per_document_class(objects, known, self.schema, self.dropped)
+        objects = [*documents.values(), *(obj for obj in objects if obj.type not in documents)]
+        named = {id: [documents.get(obj.type, obj) for obj in found] for id, found in named.items()}
         return Facts(objects, self._within_limits(self._links(reply.links, named)), self._links(reply.ended, named))
 
-    def _values(self, item: ReplyObject, type: str, part: Part, reply: Reply) -> dict[str, str | None]:
-        """The values to keep. One that is dropped is left out, which marks it as unknown."""
-        specs, layout = self.schema.objects[type].properties, self.search.layout
-        values: dict[str, str | None] = {}
+    def _values(self, item: ReplyObject, type: str, part: Part, reply: Reply) -> dict[str, list[str]]:
+        """The values to keep. A property that loses all its values is left out, which marks it as unknown."""
+        specs = self.schema.objects[type].properties
+        values: dict[str, list[str]] = {}
         for written, given in item.values.items():
-            value = json.dumps(given) if isinstance(given, bool) else given
             if (name := find_name(written, specs)) is None:
                 self.dropped["unknown properties"] += 1
-            elif not isinstance(value, str | None):
-                self.dropped["values that are not one string"] += 1
-            elif value is None or not value.strip():
-                values[name] = None
-            elif specs[name].values and (category := find_name(value, specs[name].values)):
-                values[name] = category
-            elif specs[name].values:
-                self.dropped["values outside their category"] += 1
-            elif not (places := self.search.find(value)):
-                self.dropped["values that are not in the text"] += 1
-            elif self._may_be_cut_short(value, places, part, reply):
-                self.dropped["values at the very edge of a part, which the part beside it reads whole"] += 1
-            else:
-                spellings = [layout.between(*place) for place in places]
-                values[name] = value if value in spellings else spellings[0]
+                continue
+            listed = given if specs[name].many and isinstance(given, list) else [given]
+            listed = [one for one in listed if one is not None and str(one).strip()]
+            kept = [value for one in listed if (value := self._checked(one, specs[name], part, reply))]
+            if kept or not listed:
+                values[name] = distinct(kept)
         return values
+
+    def _checked(self, given: Any, spec: PropertySpec, part: Part, reply: Reply) -> str | None:
+        """One value, as the schema or the text spells it. None if it is dropped."""
+        value = json.dumps(given) if isinstance(given, bool) else given
+        if not isinstance(value, str):
+            self.dropped["values that are not one string"] += 1
+        elif spec.values and (category := find_name(value, spec.values)):
+            return category
+        elif spec.values:
+            self.dropped["values outside their category"] += 1
+        elif not (places := self.search.find(value)):
+            self.dropped["values that are not in the text"] += 1
+        elif self._may_be_cut_short(value, places, part, reply):
+            self.dropped["values at the very edge of a part, which the part beside it reads whole"] += 1
+        else:
+            spellings = [self.search.layout.between(*place) for place in places]
+            return value if value in spellings else spellings[0]
+        return None
 
     def _may_be_cut_short(self, value: str, places: list[Place], part: Part, reply: Reply) -> bool:
         """A cut inside a sentence may leave "Ann" of "Ann Lee". The neighbouring part has the whole name.
@@ -90,7 +104,8 @@ class ReplyReader:
         clear = [place for place in inside if not part.may_cut_short(self.search.layout.source, *place)]
         if clear == inside:
             return False
-        others = {str(other) for items in reply.objects.values() for item in items for other in item.values.values()}
+        given = (one for items in reply.objects.values() for item in items for one in item.values.values())
+        others = {str(other) for one in given for other in (one if isinstance(one, list) else [one])}
         longer = [place for other in others - {value} if value in other for place in self.search.find(other)]
         return all(any(first <= start and end <= last for first, last in longer) for start, end in clear)
 
@@ -101,12 +116,12 @@ class ReplyReader:
                 self.dropped["links of unknown types"] += 1
                 continue
             spec = self.schema.links[name]
-            sources = [obj.id for obj in named.get(item.source, ()) if obj.type in spec.source]
-            targets = [obj.id for obj in named.get(item.target, ()) if obj.type in spec.target]
+            sources = {obj.id for obj in named.get(item.source, ()) if obj.type in spec.source}
+            targets = {obj.id for obj in named.get(item.target, ()) if obj.type in spec.target}
             if len(sources) != 1 or len(targets) != 1 or sources == targets:
                 self.dropped["links without two ends that the schema allows"] += 1
             else:
-                links.append(Link(name, sources[0], targets[0]))
+                links.append(Link(name, sources.pop(), targets.pop()))
         return list(dict.fromkeys(links))
 
     def _within_limits(self, links: list[Link]) -> list[Link]:
