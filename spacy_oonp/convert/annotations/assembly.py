@@ -1,7 +1,7 @@
 """Turn a tool's document into a record."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 from ...ontology.records import Record
@@ -17,8 +17,16 @@ class Assembly:
     """Builds one record. Whatever does not reach the record goes into the report."""
 
     def __init__(
-        self, document: AnnotatedText, placed: Placed, report: Report, *, merge_equal_strings: bool = False
+        self,
+        document: AnnotatedText,
+        placed: Placed,
+        report: Report,
+        *,
+        merge_equal_strings: bool = False,
+        many: Iterable[str] = (),
     ) -> None:
+        """`many` names the properties that may hold several values."""
+        self._many = set(map(name_key, many))
         self.document, self.report = document, report
         triggers = {event.trigger for event in document.events}
         self._declared = {span.id for span in document.spans} | {event.id for event in document.events}
@@ -72,7 +80,7 @@ class Assembly:
 
     def _take_values(self) -> tuple[list[Relation], set[str]]:
         """Remove and return the relations that become properties, with the groups of spans that are only values."""
-        taken: dict[tuple[str, str], Relation] = {}
+        taken: dict[tuple[str, str, str | None], Relation] = {}
         links, spans = [], set()
         for relation in self.relations:
             if not relation.is_property:
@@ -81,8 +89,9 @@ class Assembly:
                 self.report.note("events as values, kept as links", relation.where, relation.label)
                 links.append(relation)
             else:
-                first = taken.setdefault((self.identities[relation.source], name_key(relation.label)), relation)
-                kept, value = (select(self.text, self.spans[one.target].fragments) for one in (first, relation))
+                name, value = name_key(relation.label), select(self.text, self.spans[relation.target].fragments)
+                key = (self.identities[relation.source], name, value if name in self._many else None)
+                kept = select(self.text, self.spans[taken.setdefault(key, relation).target].fragments)
                 if kept == value:
                     spans.add(mention_key(self.spans[relation.target]))
                 else:
@@ -138,13 +147,21 @@ class Assembly:
     def _add_properties(self) -> None:
         for relation in self.values:
             properties = self._object(relation.source).setdefault("properties", {})
-            properties[relation.label] = {"mention": self.mention_of[relation.target]}
+            self._add_value(properties, relation.label, {"mention": self.mention_of[relation.target]})
         for attribute in self.document.attributes:
             if self._exists(attribute.subject, "attributes", attribute.where, attribute.name):
                 properties = self._object(attribute.subject).setdefault("properties", {})
-                if (kept := properties.setdefault(attribute.name, attribute.value)) != attribute.value:
+                if name_key(attribute.name) in self._many:
+                    self._add_value(properties, attribute.name, attribute.value)
+                elif (kept := properties.setdefault(attribute.name, attribute.value)) != attribute.value:
                     detail = f"{attribute.name} is {kept!r} already, so it cannot be {attribute.value!r}"
                     self.report.drop("second values of one property", attribute.where, detail)
+
+    def _add_value(self, properties: dict[str, Any], name: str, value: Any) -> None:
+        if name_key(name) not in self._many:
+            properties[name] = value
+        elif value not in properties.setdefault(name, []):
+            properties[name].append(value)
 
     def _links(self) -> list[dict[str, Any]]:
         evidence: dict[tuple[str, str, str], set[int]] = {}

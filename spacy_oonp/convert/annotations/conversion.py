@@ -99,7 +99,8 @@ def convert_export(
             report.note("documents that nobody has edited, which do not count as corrected", document.where)
         if names:
             mend(document, placed[1], names, report)
-        assembly = Assembly(document, placed, report, merge_equal_strings=merge_equal_strings)
+        many = names.many if names else ()
+        assembly = Assembly(document, placed, report, merge_equal_strings=merge_equal_strings, many=many)
         record = assembly.to_record(id, with_events=with_events)
         records.append(restore(record, document, names, report) if names else record)
     report.warnings += [] if is_ours else _corpus_warnings(records)

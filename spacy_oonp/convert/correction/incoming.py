@@ -1,15 +1,18 @@
 """Read a tool's document under a schema. This undoes `export.correction.outgoing`, and works for any export."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
 from ...ontology.records import Record
 from ...ontology.records.conformance import violations
 from ...ontology.records.provenance import PIPELINE, as_corrected, with_labeller
+from ...ontology.schema import PropertySpec
 from ...validation import find_name
 from ..annotations.annotated import AnnotatedText, Event
 from ..annotations.report import Report
+from .documents import join_document_spans, restore_documents
 from .names import CLASS, NO_OBJECT, Names, unescape
 
 Data = dict[str, Any]
@@ -33,6 +36,7 @@ def interpret(document: AnnotatedText, names: Names) -> None:
         relation.label = unescape(relation.label)
         relation.is_identity |= find_name(relation.label, [names.same_as]) is not None
         relation.is_property |= gives_text(relation.label, labels.get(relation.target, ""), names)
+    join_document_spans(document, names)
 
 
 def gives_text(label: str, target_label: str, names: Names) -> bool:
@@ -47,14 +51,16 @@ def restore(record: Record, document: AnnotatedText, names: Names, report: Repor
     data, where = record.to_dict(), document.where
     _mend_line_breaks(data)
     data["objects"] = [obj for obj in data["objects"] if _classify(obj, data, names, report, where)]
-    triggers = {event.trigger for event in document.events}
+    if names.documents:
+        restore_documents(data, document, names, report)
+    triggers = {event.trigger for event in document.events if event.label not in names.documents}
     written = {
         span.fragments[0][0]: find_name(span.label, names.events) for span in document.spans if span.id in triggers
     }
     for span in data.get("event_spans", ()):
         type, label = names.events.get(written.get(span["start"]) or "", (None, span["label"]))
         label = label if type == span["label"] else span["label"]
-        span["label"] = label if len(names.events) > 1 else None
+        span["label"] = label if len(names.events) - len(names.documents) > 1 else None
     indices = {obj.get("event") for obj in data["objects"]}
     if "event_spans" in data:
         data["event_spans"] = [span for span in data["event_spans"] if span["index"] in indices]
@@ -105,16 +111,37 @@ def _classify(obj: Data, data: Data, names: Names, report: Report, where: str) -
         return False
     obj["type"], specs = type, schema.objects[type].properties
     kept = {name: {"mention": obj["mentions"][0]}} if (name := names.first_text(type)) else {}
-    for written, prop in properties.items():
+    given: dict[str, list[Data]] = defaultdict(list)
+    for written, prop in _entries(properties, specs, names):
         name = find_name(written, specs)
         if name and specs[name].values and (value := find_name(prop.get("value") or "", specs[name].values)):
-            kept[name] = {"value": value}
+            given[name].append({"value": value})
         elif name and not specs[name].values and _can_copy(prop, specs[name].labels, obj, data):
-            kept[name] = prop
+            given[name].append(prop)
         else:
             report.drop("properties that the schema does not allow", where, f"{type}.{written}")
+    for name, entries in given.items():
+        kept[name] = {"values": entries} if specs[name].many else entries[0]
+        if len(entries) > 1 and not specs[name].many:
+            report.drop("second values of one property", where, f"{type}.{name}")
     obj |= {"properties": kept} if kept else {}
     return True
+
+
+def _entries(properties: Data, specs: dict[str, PropertySpec], names: Names) -> Iterator[tuple[str, Data]]:
+    """Each value that a tool gave an object, with the name of its property."""
+    for written, prop in properties.items():
+        if flag := find_name(written, names.flags):
+            yield names.flags[flag][0], {"value": names.flags[flag][1]}
+            continue
+        spec = specs.get(find_name(written, specs) or "")
+        for entry in prop.get("values", [prop]):
+            value = entry.get("value") or ""
+            if spec and spec.many and spec.values and not find_name(value, spec.values):
+                # Several choices in one of Label Studio's controls arrive joined by a plus sign.
+                yield from ((written, {"value": one}) for one in value.split("+"))
+            else:
+                yield written, entry
 
 
 def _can_copy(prop: Data, labels: list[str], obj: Data, data: Data) -> bool:
@@ -196,7 +223,10 @@ def _add_periods(data: Data, periods: list[Data], report: Report, where: str) ->
 
 
 def _old_ids(data: Data, old: list[Data]) -> dict[str, str]:
-    """An object takes the id of the first exported one with its class and any of its places, or else a new id."""
+    """An object takes the id of the first exported one with its class and any of its places, or else a new id.
+
+    A document object needs only its class.
+    """
     free, ids = list(old), {}
     taken = {obj["id"] for obj in old}
     for obj in data["objects"]:
@@ -204,7 +234,8 @@ def _old_ids(data: Data, old: list[Data]) -> dict[str, str]:
         spans += [span for span in data.get("event_spans", ()) if span["index"] == obj.get("event")]
         alike = (other for other in free if other["type"] == obj["type"])
         places = [[span["start"], span["end"]] for span in spans]
-        if match := next((other for other in alike if any(place in other["places"] for place in places)), None):
+        fitting = (other for other in alike if obj.get("document") or any(at in other["places"] for at in places))
+        if match := next(fitting, None):
             free.remove(match)
             ids[obj["id"]] = match["id"]
         else:

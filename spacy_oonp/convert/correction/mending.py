@@ -140,7 +140,7 @@ class _Mending:
                 return True
             if relation.label == label and self._is_among(start, ends[:1]):
                 link = self.names.schema.links.get(label)
-                if is_property or (link and link.max_targets == 1):
+                if (is_property and label not in self.names.many) or (link and link.max_targets == 1):
                     return True
         return False
 

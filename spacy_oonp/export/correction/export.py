@@ -8,7 +8,7 @@ from typing import Any
 
 from ...convert.correction.names import Names
 from ...errors import OonpError, OonpWarning
-from ...ontology.records import Record
+from ...ontology.records import Property, Record
 from ...ontology.records.conformance import conform
 from ...ontology.records.draft import draft_schema
 from ...ontology.schema import Schema
@@ -56,12 +56,19 @@ _PLACED = ("mentions", "event_spans", "objects", "links")
 def _bare(record: Record) -> Record:
     objects = []
     for obj in record.objects or ():
-        values = {n: p.model_copy(update={"value": record.value_of(p)}) for n, p in (obj.properties or {}).items()}
-        objects.append(obj.model_copy(update={"mentions": None, "properties": values}))
+        values = {name: _with_values(record, prop) for name, prop in (obj.properties or {}).items()}
+        objects.append(obj.model_copy(update={"mentions": None, "document": None, "properties": values}))
     return record.model_copy(update={"mentions": None, "objects": objects})
+
+
+def _with_values(record: Record, prop: Property) -> Property:
+    """The property with its texts in place of its mentions."""
+    if prop.values is not None:
+        return Property(values=[_with_values(record, entry) for entry in prop.values])
+    return prop.model_copy(update={"value": record.value_of(prop), "mention": None})
 
 
 def _sizes(record: Record) -> dict[str, int]:
     objects = record.objects or []
-    values = sum(record.value_of(prop) is not None for obj in objects for prop in (obj.properties or {}).values())
+    values = sum(len(prop.entries) for obj in objects for prop in (obj.properties or {}).values())
     return {"objects": len(objects), "properties": values, "links": len(record.links or ())}

@@ -1,15 +1,18 @@
 """A record as spans, attributes and relations, which is what annotation tools hold."""
 
+import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise, product
 from typing import Any
 
-from ...convert.correction.names import CLASS, NO_OBJECT, Names
-from ...ontology.records import ObjectRecord, Record
+from ...convert.correction.names import CLASS, NO_OBJECT, YES, Names, flag_name
+from ...ontology.records import ObjectRecord, Property, Record
 from ...ontology.records.provenance import is_predicted, labeller
 from ...text.keys import same_value
+
+_FIRST_WORD = re.compile(r"[^\s\ufeff]{1,20}")  # It is cut short where a script has no spaces.
 
 
 @dataclass
@@ -61,7 +64,9 @@ def to_page(record: Record, names: Names, losses: Counter[str]) -> Page:
         if (name := names.first_text(obj.type)) and name not in shown:
             unnamed.add(obj.id)
     for link in record.links or ():
-        if link.until is None:
+        if not (own[link.source] and own[link.target]):
+            losses["fields and links of a document whose text is blank"] += 1
+        elif link.until is None:
             pairs = product(own[link.source], own[link.target])
             page.relations.append((link.type, *min(pairs, key=lambda pair: _gap(*(page.regions[i] for i in pair)))))
         if link.since is not None or link.until is not None:
@@ -93,6 +98,9 @@ def _add_object(page: Page, obj: ObjectRecord, names: Names) -> list[int]:
     for span in (span for span in page.record.events() if span.index == obj.event):
         own.append(len(regions))
         regions.append(Region(span.start, span.end, names.event_label(obj.type, span.label), is_event=True))
+    if obj.type in names.documents and (word := _FIRST_WORD.search(page.record.text)):
+        own.append(len(regions))
+        regions.append(Region(*word.span(), names.event_label(obj.type, None), is_event=True))
     own.sort(key=lambda i: (regions[i].start, regions[i].end))
     for i in own:
         regions[i].score, regions[i].attributes = obj.score, {}
@@ -104,27 +112,40 @@ def _add_object(page: Page, obj: ObjectRecord, names: Names) -> list[int]:
 
 def _add_properties(page: Page, obj: ObjectRecord, own: list[int], names: Names, losses: Counter[str]) -> set[str]:
     """Gives the names of the properties that the page now shows."""
-    record, specs, first_text = page.record, names.schema.objects[obj.type].properties, names.first_text(obj.type)
-    properties = {name: prop for name, prop in (obj.properties or {}).items() if record.value_of(prop) is not None}
-    shown = set(properties)
-    for name, prop in properties.items():
-        value = str(record.value_of(prop))
-        if specs[name].values:
-            page.regions[own[0]].attributes[name] = value
-            continue
-        candidates = range(len(record.mentions or ())) if specs[name].labels else own
-        spelled = (i for i in candidates if same_value(value, record.text[page.regions[i].start : page.regions[i].end]))
-        target = next(spelled, None) if prop.mention is None else prop.mention
-        sources = [i for i in own if i != target]
-        if name == first_text and target == own[0]:
-            continue
-        if target is None or not sources:
-            losses["values that no span of their own gives"] += 1
-            shown.remove(name)
+    record, specs, shown = page.record, names.schema.objects[obj.type].properties, set()
+    for name, prop in (obj.properties or {}).items():
+        if not own:
+            losses["fields and links of a document whose text is blank"] += len(prop.entries)
+        elif specs[name].values:
+            for value in record.values_of(prop):
+                page.regions[own[0]].attributes |= {flag_name(name, value): YES} if specs[name].many else {name: value}
         else:
-            nearest = min(sources, key=lambda i: _gap(page.regions[i], page.regions[target]))
-            page.relations.append((name, nearest, target))
+            candidates = range(len(record.mentions or ())) if specs[name].labels else own
+            targets = [_region_of(page, entry, candidates) for entry in prop.entries]
+            is_implied = name == names.first_text(obj.type) and targets == [own[0]]
+            if is_implied or _point_at(page, name, own, targets, losses):
+                shown.add(name)
     return shown
+
+
+def _region_of(page: Page, entry: Property, candidates: Iterable[int]) -> int | None:
+    """The region that a value is copied from, or else the first that spells it."""
+    if entry.mention is not None:
+        return entry.mention
+    texts = ((i, page.record.text[page.regions[i].start : page.regions[i].end]) for i in candidates)
+    return next((i for i, text in texts if same_value(entry.value, text)), None)
+
+
+def _point_at(page: Page, name: str, own: list[int], targets: list[int | None], losses: Counter[str]) -> bool:
+    """Draw a relation to each value, from the nearest of the object's other regions. Says whether any was drawn."""
+    before = len(page.relations)
+    for target in targets:
+        if target is None or own == [target]:
+            losses["values that no span of their own gives"] += 1
+        else:
+            gaps = {i: _gap(page.regions[i], page.regions[target]) for i in own if i != target}
+            page.relations.append((name, min(gaps, key=gaps.__getitem__), target))
+    return len(page.relations) > before
 
 
 def _gap(a: Region, b: Region) -> int:
