@@ -24,15 +24,18 @@ def derive_actions(record: Record) -> list[ActionRecord]:
 
     for obj in objects:
         places: list[tuple[int, int | None]] = [(mentions[i].end, i) for i in obj.mentions or ()]
+        if obj.document:
+            places.append((0, None))
         if starts := [span.start for span in record.events() if span.index == obj.event]:
             places.append((min(starts) + 1, None))
         for n, (offset, mention) in enumerate(sorted(places, key=lambda place: place[0])):
             born.setdefault(obj.id, offset)
             add(offset, "assign" if n else "new_object", object=obj.id, mention=mention)
         for name, prop in (obj.properties or {}).items():
-            if record.value_of(prop) is not None and (prop.mention is not None or not obj.is_weak):
-                offset = max(born.get(obj.id, 0), 0 if prop.mention is None else mentions[prop.mention].end)
-                add(offset, "update", object=obj.id, property=name, mention=prop.mention)
+            for entry in prop.entries:
+                if entry.mention is not None or not obj.is_weak:
+                    offset = max(born.get(obj.id, 0), 0 if entry.mention is None else mentions[entry.mention].end)
+                    add(offset, "update", object=obj.id, property=name, mention=entry.mention)
     if not record.is_weak:  # in a weak record, an unused span may belong to an object that lists no mentions
         for i in sorted(set(range(len(mentions))) - used):
             add(mentions[i].end, "skip", mention=i)

@@ -28,7 +28,8 @@ function selectionCaption(doc, item) {
   let lead = item.kind === "link" && !item.isRecorded ? "No evidence is recorded. Its ends: " : "Evidence: ";
   if (spans.some((span) => span.isSearchHit)) lead = "Found by searching the text: ";
   if (item.kind === "mention") lead = item.object || item.properties.length ? "Not read yet: " : "Part of no object: ";
-  const nowhere = item.isAbsent ? "This value is not in the text." : "The record ties this to no place in the text.";
+  let nowhere = item.isAbsent ? "This value is not in the text." : "The record ties this to no place in the text.";
+  if (item.isDocument) nowhere = "This object stands for the whole text.";
   return captionLines(
     tag,
     [describe(item), periodOf(item) && h("span.aside", {}, `holds ${periodOf(item)}`), scored(item.score)],
@@ -48,12 +49,13 @@ function progress(doc, step) {
 function actionCaption(doc, step) {
   const { action, by, rule, offset, mention, object, property, name, item, score } = doc.actions[step - 1];
   let what = item && describe(item);
-  if (action === "new_object" && object) what = [(!object.isEvent || object.hasTrigger) && `${object.type} `, strong(object.name)];
+  if (action === "new_object" && object) what = [!isNamedByClass(object) && `${object.type} `, strong(object.name)];
   if (action === "assign" && mention && object) what = [quote(mention), " to ", strong(object.name)];
   const isReplaced = action === "update" && object && property?.from !== step;
   if (isReplaced) {
     // The record keeps only the last value, which this one is not.
-    const note = h("span.aside", {}, property ? "replaced later" : "empty in the end");
+    const hasOthers = object.properties.some((other) => other.name === name);
+    const note = h("span.aside", {}, property ? "replaced later" : hasOthers ? "left out in the end" : "empty in the end");
     what = [name, " of ", strong(object.name), mention && [" = ", strong(mention.name)], note];
   }
   const actors = { rule: `By the rule ${rule ?? ""}`, limit: "By the link’s limit: a new target replaced the oldest" };

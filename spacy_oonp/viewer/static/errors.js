@@ -2,11 +2,15 @@
 
 const verdictTag = (missing) => h(missing ? "span.verdict.missing" : "span.verdict.extra", {}, missing ? "missing" : "extra");
 
+/** Which of a property's values an error names. With --overlap, the error may give it with other boundaries. */
+const valueNamed = (values, text) =>
+  values.find(({ value }) => value === text) ?? values.find(({ value }) => value.includes(text) || text.includes(value)) ?? values[0];
+
 /** The object, property or link that an error is about. */
 function itemOf(doc, { kind, type, subject, value, offset }) {
   const object = doc.byId.get(subject);
   if (kind === "object") return object;
-  if (kind === "property") return object.properties.find(({ name }) => `${object.type}.${name}` === type);
+  if (kind === "property") return valueNamed(object.properties.filter(({ name }) => `${object.type}.${name}` === type), value);
   const holds = ({ since = 0, until }) => (offset === null ? until === undefined : since <= offset && offset < (until ?? Infinity));
   return doc.links.find((link) => link.type === type && link.source === object && link.target.id === value && holds(link));
 }
@@ -30,7 +34,7 @@ function timing(link, side, sides) {
 
 function errorRow(error, item, side, sides, choose) {
   const [key, name] = {
-    object: () => [item.isEvent ? "object" : item.type, fullName(item)],
+    object: () => [item.isEvent || item.isDocument ? "object" : item.type, fullName(item)],
     property: () => [item.name, item.value === item.object.name ? item.value : `${fullName(item.object)}: ${item.value}`],
     link: () => [item.type, `${fullName(item.source)} → ${fullName(item.target)}`],
   }[item.kind]();

@@ -108,7 +108,7 @@ function nodeOf(object, select) {
 function detailsOf(object, step) {
   const shown = object.properties.filter((p) => exists(p, step) && p.value !== object.name);
   const values = shown.map((p) => (p.spans.length ? p.value : `${p.name}: ${p.value}`)); // "true" alone says nothing
-  return [object.isEvent && !object.hasTrigger ? [] : object.type, values].flat().join(" · ");
+  return [isNamedByClass(object) ? [] : object.type, values].flat().join(" · ");
 }
 
 const sideOf = (slot, next) => Math.sign(next.column - slot.column) || slot.side;

@@ -4,6 +4,7 @@ const overlaps = (a, b) => a.start < b.end && b.start < a.end;
 const piecesOf = (span) => (span.fragments?.length ? span.fragments : [span]);
 const linksOf = (doc, object, step) =>
   doc.links.filter((link) => exists(link, step) && (link.source === object || link.target === object));
+const isNamedByClass = (object) => object.isDocument || (object.isEvent && !object.hasTrigger);
 const periodOf = ({ since, until }) =>
   [since !== undefined && `since ${since}`, until !== undefined && `until ${until}`].filter(Boolean).join(" ");
 
@@ -15,9 +16,12 @@ function parsedValue({ number, unit, date }) {
 /** The page of a PDF on which a span begins, if the document has pages. */
 const pageOf = (doc, span) => doc.pages.find((page) => page.start <= span.start && span.start < page.end)?.number;
 
+/** An object's values as pairs of a property's name and one value. A property with many values gives a pair for each. */
+const valuesOf = ({ properties = {} }) =>
+  Object.entries(properties).flatMap(([name, data]) => data.values?.map((one) => [name, { ...one, isOneOfMany: true }]) ?? [[name, data]]);
+
 /** How many values of a weak record are not in its text. */
-const countAbsent = ({ objects = [] }) =>
-  objects.flatMap((object) => Object.values(object.properties ?? {})).filter(({ places }) => places?.length === 0).length;
+const countAbsent = ({ objects = [] }) => objects.flatMap(valuesOf).filter(([, { places }]) => places?.length === 0).length;
 
 function readMentions(record, slice) {
   const read = (span) => {
@@ -46,9 +50,13 @@ function readDocument(record, colors) {
   const objects = (record.objects ?? []).map((data) => readObject(data, { mentions, mentionAt, events }, colors));
   const byId = new Map(objects.map((object) => [object.id, object]));
   const links = (record.links ?? []).map((data) => readLink(data, byId, mentions, colors));
+  const updated = new Set();
   const actions = (record.actions ?? []).map((data) => {
     const [mention, object, link] = [mentions[data.mention], byId.get(data.object), links[data.link]];
-    const property = object?.properties.find(({ name }) => name === data.property);
+    // An action adds the value that has its mention. Values without mentions are added in their order.
+    const fits = (value) => !value.isOneOfMany || (value.mention === data.mention && !updated.has(value));
+    const property = object?.properties.find((value) => value.name === data.property && fits(value));
+    updated.add(property);
     return { ...data, mention, object, link, property, name: data.property, item: link ?? property ?? object ?? mention };
   });
   const doc = { ...record, length: characters.length, slice, mentions, events, objects, byId, links, actions };
@@ -56,8 +64,8 @@ function readDocument(record, colors) {
   return doc;
 }
 
-function readProperty(object, name, { mention, value, score, places, ...rest }, { mentions, mentionAt }) {
-  const property = { kind: "property", object, name, value, score, parsed: parsedValue(rest) };
+function readProperty(object, name, { mention, value, score, places, isOneOfMany, ...rest }, { mentions, mentionAt }) {
+  const property = { kind: "property", object, name, value, score, mention, isOneOfMany, parsed: parsedValue(rest) };
   property.isSearched = places !== undefined;
   property.isAbsent = places?.length === 0;
   property.spans = mention === undefined ? (places ?? []).map((place) => mentionAt(place, name)) : [mentions[mention]];
@@ -67,8 +75,9 @@ function readProperty(object, name, { mention, value, score, places, ...rest }, 
 
 function readObject(data, spans, colors) {
   const object = { ...data, kind: "object", isEvent: data.number !== undefined, hasTrigger: Boolean(data.trigger) };
+  object.isDocument = Boolean(data.document);
   object.color = object.isEvent ? "var(--event)" : colors.classes.get(data.type);
-  object.properties = Object.entries(data.properties ?? {})
+  object.properties = valuesOf(data)
     .map(([name, property]) => readProperty(object, name, property, spans))
     .filter(({ value }) => value !== undefined);
   // A weak object has no mentions, so it is shown wherever the value that names it was found.
@@ -76,9 +85,9 @@ function readObject(data, spans, colors) {
   const own = naming?.spans ?? (data.mentions ?? []).map((i) => spans.mentions[i]).sort((a, b) => a.start - b.start);
   object.spans = [...spans.events.filter((span) => span.index === data.event), ...own];
   object.isAbsent = naming?.isAbsent;
-  object.name = object.isEvent
-    ? (data.trigger ?? `${data.type} ${data.number}`)
-    : (naming?.value ?? own[0]?.name ?? object.properties[0]?.value ?? `${data.type} ${data.id}`);
+  if (object.isDocument) object.name = data.type;
+  else if (object.isEvent) object.name = data.trigger ?? `${data.type} ${data.number}`;
+  else object.name = naming?.value ?? own[0]?.name ?? object.properties[0]?.value ?? `${data.type} ${data.id}`;
   for (const span of object.spans) span.object = naming ? (span.object ?? object) : object;
   return object;
 }

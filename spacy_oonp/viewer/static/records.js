@@ -35,7 +35,7 @@ class RecordsPanel {
       this.cards.set(object, element);
       return element;
     };
-    const classes = groupBy(doc.objects.toSorted((a, b) => b.isEvent - a.isEvent), (object) => object.type);
+    const classes = groupBy(doc.objects.toSorted((a, b) => b.isDocument - a.isDocument || b.isEvent - a.isEvent), (object) => object.type);
     this.groups = [...classes].map(([type, objects]) => {
       return [objects, h("div.group", {}, h("h3", {}, type), h("div.cards", {}, objects.map(card)))];
     });

@@ -47,7 +47,9 @@ function nearest(object, side, other) {
 function counterpart(item, side, other) {
   const partner = (object) => object && nearest(object, side, other);
   if (item.kind === "object") return partner(item);
-  if (item.kind === "property") return partner(item.object)?.properties.find(({ name }) => name === item.name);
+  const isSame = ({ value, spans }) => value === item.value || spans.some((a) => item.spans.some((b) => overlaps(a, b)));
+  const fits = (property) => property.name === item.name && (!item.isOneOfMany || isSame(property));
+  if (item.kind === "property") return partner(item.object)?.properties.find(fits);
   const [source, target] = [item.source, item.target].map(partner);
   const alike = other.doc.links.filter((link) => link.source === source && link.target === target);
   const distance = (link) => Math.abs((link.since ?? 0) - (item.since ?? 0)); // a link may hold for several periods
