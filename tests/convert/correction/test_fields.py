@@ -82,3 +82,11 @@ def test_a_text_that_was_annotated_from_nothing_gives_fields_by_its_labels(tmp_p
     (contract,) = Ontology.from_dict(back).objects()
     assert (contract["party"], contract["topic"], contract["law"]) == (["Acme", "Cog"], ["land", "cars"], law)
     assert ("where the schema allows one" in output) == (law is None)
+
+
+@TOOLS
+def test_a_weak_records_fields_are_marked_and_an_absent_value_is_counted(tmp_path, tool):
+    obj = {"id": "c1", "type": "Contract", "properties": {"party": ["Cog", "Zed", "Acme"], "kind": "sale"}}
+    back, output = round_trip(tmp_path, tool, {"id": "a", "text": contract_record()["text"], "objects": [obj]})
+    assert Ontology.from_dict(back).object("c1").properties == {"party": ["Cog", "Acme"], "kind": "sale"}
+    assert "cannot hold values that no span of their own gives (1)" in output
