@@ -5,7 +5,7 @@ from itertools import count
 from typing import Any
 
 from ..evaluation.weak_records import Outline
-from ..ontology.records import ObjectRecord, Record
+from ..ontology.records import Record
 from ..ontology.records.triggers import passage_classes, trigger_words
 from ..ontology.schema import Schema
 
@@ -20,17 +20,15 @@ class Presenter:
     def __init__(self, records: Sequence[Record], schema: Schema | None) -> None:
         self.outline = Outline(records, schema)
         self._passages = passage_classes(records)
-        self._document_classes = {obj.type for record in records for obj in record.objects or () if obj.document}
-        self._document_classes |= {name for name, spec in (schema.objects if schema else {}).items() if spec.document}
 
     def to_document(self, record: Record, position: int) -> PageDocument:
         """What a page shows of a record. Pages get passed around, so of `meta` it takes only a PDF's pages."""
         document = record.model_dump(include={"text", "mentions", "objects", "links"}, exclude_none=True)
-        triggers, places = trigger_words(record, self._passages), self.outline.place_values(_values_apart(record))
+        triggers, places = trigger_words(record, self._passages), self.outline.place_each_value(record)
         taken = {obj.event for obj in record.objects or ()}
         free_numbers = (number for number in count(1) if number not in taken)
         for obj, data in zip(record.objects or (), document.get("objects", ())):
-            if obj.document or (obj.is_weak and obj.type in self._document_classes):
+            if self.outline.is_document(obj):
                 data["document"] = True
             elif self.outline.is_event(obj):
                 data["number"] = next(free_numbers) if obj.event is None else obj.event
@@ -42,10 +40,10 @@ class Presenter:
                 data["kb_id"] = kb_id
             for name, prop in (obj.properties or {}).items():
                 shown = data["properties"][name]
-                for i, (entry, written) in enumerate(zip(prop.entries, shown.get("values", [shown]))):
-                    written["value"] = record.value_of(entry)
-                    if (key := (_value_id(obj, name, i), name)) in places:
-                        written["places"] = places[key]
+                for entry, written in zip(prop.entries, shown.get("values", [shown])):
+                    value = written["value"] = record.value_of(entry)
+                    if value is not None and (obj.id, name, value) in places:
+                        written["places"] = places[obj.id, name, value]
         events = [span.model_dump(exclude_none=True) for span in record.events()]
         for span in events:
             # Nothing says which passage is which weak event's, so a number on it would suggest a tie that is not there.
@@ -53,21 +51,6 @@ class Presenter:
                 span["number"] = span["index"]
         id = str(position if record.id is None else record.id)
         return document | {"id": id, "events": events, "pages": _pdf_pages(record)}
-
-
-def _values_apart(record: Record) -> Record:
-    """The record with an object for each value, so that each value of a list gets places of its own."""
-    objects = [
-        obj.model_copy(update={"id": _value_id(obj, name, i), "properties": {name: entry}})
-        for obj in record.objects or ()
-        for name, prop in (obj.properties or {}).items()
-        for i, entry in enumerate(prop.entries)
-    ]
-    return record.model_copy(update={"objects": objects, "links": None})
-
-
-def _value_id(obj: ObjectRecord, name: str, position: int) -> str:
-    return repr((obj.id, name, position))
 
 
 def _pdf_pages(record: Record) -> list[dict[str, int]]:
