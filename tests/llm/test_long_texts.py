@@ -9,6 +9,8 @@ from itertools import product
 import pytest
 
 from spacy_oonp import Schema, read_records
+from spacy_oonp.llm.facts import Facts, Found
+from spacy_oonp.llm.joining import Whole
 from tests.components.samples import oonp, write_schema
 from tests.llm.stand_in import completion, serve
 from tests.llm.test_label import arguments
@@ -238,3 +240,16 @@ def test_a_failed_part_fails_its_document_and_resume_reads_it_again(tmp_path):
         result, records = label(tmp_path, texts, url, "--max-characters", 1000, "--resume")
     assert result.exit_code == 0 and all(request["text"] in texts[1] for request in requests)
     assert len(records) == 4 and all(facts_of_record(record) == facts_of(*read(record.text)) for record in records)
+
+
+def test_an_event_from_further_back_does_not_take_the_place_of_a_repeat():
+    schema = Schema.from_dict({"objects": {"Visit": {"event": True}}})
+
+    def visits(*ids):
+        return Facts([Found(id, "Visit", schema.objects["Visit"], {}) for id in ids])
+
+    whole = Whole(schema, Counter())
+    whole.add(visits("o1"), visits)
+    whole.add(visits("o1"), visits)
+    whole.add(visits("known-1", "o2"), lambda: visits("o1"))
+    assert len(whole.objects) == 2

@@ -17,6 +17,7 @@ from spacy_oonp.running.spark import ONTOLOGY_TYPE
 from tests.compatibility.test_examples import ON_SPARK
 from tests.corpora import ROOT
 from tests.examples import code_blocks
+from tests.ontology.samples import contract_record
 from tests.running.pipelines import untrained
 
 
@@ -152,3 +153,12 @@ def test_the_struct_has_every_key_of_a_records_output():
     parts = (Record, Mention, EventSpan, ObjectRecord, Property, LinkRecord)
     keys = {key for part in parts for key in part.model_fields}
     assert set(re.findall(r"(\w+)`?:", ONTOLOGY_TYPE)) - {"error"} == keys - only_input
+
+
+def test_the_struct_holds_a_documents_fields(spark):
+    record = contract_record()
+    frame = spark.createDataFrame(
+        [(record["id"], record["text"], json.dumps(record))], "id string, body string, line string"
+    )
+    parsed = pytest.importorskip("pyspark.sql.functions").from_json("line", ONTOLOGY_TYPE)
+    assert as_record(frame.withColumn("ontology", parsed).first()).objects == Record.from_dict(record).objects
