@@ -24,11 +24,13 @@ class Presenter:
     def to_document(self, record: Record, position: int) -> PageDocument:
         """What a page shows of a record. Pages get passed around, so of `meta` it takes only a PDF's pages."""
         document = record.model_dump(include={"text", "mentions", "objects", "links"}, exclude_none=True)
-        triggers, places = trigger_words(record, self._passages), self.outline.place_values(record)
+        triggers, places = trigger_words(record, self._passages), self.outline.place_each_value(record)
         taken = {obj.event for obj in record.objects or ()}
         free_numbers = (number for number in count(1) if number not in taken)
         for obj, data in zip(record.objects or (), document.get("objects", ())):
-            if self.outline.is_event(obj):
+            if self.outline.is_document(obj):
+                data["document"] = True
+            elif self.outline.is_event(obj):
                 data["number"] = next(free_numbers) if obj.event is None else obj.event
             elif obj.is_weak:
                 data["named_by"] = self.outline.naming_property(obj)
@@ -37,10 +39,11 @@ class Presenter:
             if kb_id := record.kb_id_of(obj):
                 data["kb_id"] = kb_id
             for name, prop in (obj.properties or {}).items():
-                if (value := record.value_of(prop)) is not None:
-                    data["properties"][name]["value"] = value
-                if (obj.id, name) in places:
-                    data["properties"][name]["places"] = places[obj.id, name]
+                shown = data["properties"][name]
+                for entry, written in zip(prop.entries, shown.get("values", [shown])):
+                    value = written["value"] = record.value_of(entry)
+                    if value is not None and (obj.id, name, value) in places:
+                        written["places"] = places[obj.id, name, value]
         events = [span.model_dump(exclude_none=True) for span in record.events()]
         for span in events:
             # Nothing says which passage is which weak event's, so a number on it would suggest a tie that is not there.
