@@ -1,17 +1,16 @@
 """A rough estimate of what training will cost, for the default recipe on one core."""
 
 from collections.abc import Iterable
+from math import ceil
 from typing import NamedTuple
 
-import regex
+from ..schedule import HELD_WORDS, PART_WORDS, plan_schedule
+from ..text.scripts import count_words
 
-from ..text.scripts import UNSPACED
-
-SECONDS_PER_THOUSAND_WORDS = 2.4
-BASE_BYTES = 700_000_000
-BYTES_PER_WORD = 8_000
-
-_WORD = regex.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")  # without spaces, each character is a token
+# Measured on the contracts and the theft reports of docs/results.md.
+SECONDS_PER_THOUSAND_WORDS = 0.08  # that the updates read
+BASE_BYTES = 900_000_000
+BYTES_PER_HELD_WORD = 700
 
 
 class Estimate(NamedTuple):
@@ -26,5 +25,9 @@ class Estimate(NamedTuple):
 
 
 def estimate_training(texts: Iterable[str]) -> Estimate:
-    words = sum(len(_WORD.findall(text)) for text in texts)
-    return Estimate(words, SECONDS_PER_THOUSAND_WORDS * words / 1000, BASE_BYTES + BYTES_PER_WORD * words)
+    lengths = list(map(count_words, texts))
+    words, parts = sum(lengths), max(sum(ceil(length / PART_WORDS) for length in lengths), 1)
+    schedule = plan_schedule(parts, 0, words / parts, finds_mentions=True)
+    read = schedule.max_steps * schedule.batch_size * words / parts
+    held = HELD_WORDS / 2 if schedule.is_lazy else words * (1 + schedule.swapped_copies)
+    return Estimate(words, SECONDS_PER_THOUSAND_WORDS * read / 1000, BASE_BYTES + int(BYTES_PER_HELD_WORD * held))

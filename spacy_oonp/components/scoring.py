@@ -21,12 +21,13 @@ def make_scorer(overlap: bool) -> Callable[..., dict[str, Any]]:
 def score_examples(
     examples: Iterable[Example], *, overlap: bool, schema: dict[str, Any] | None = None, **_: Any
 ) -> dict[str, Any]:
-    spelling = Schema.from_dict(schema) if schema else None
+    declared = Schema.from_dict(schema) if schema else None
     comparisons = []
     for example in examples:
         if gold := find_gold(example):
             predicted = Record.from_dict(storage.get_ontology(example.predicted) or {"text": gold.text})
-            comparisons.append(Comparison(respell(gold, spelling) if spelling else gold, predicted, overlap=overlap))
+            gold = respell(gold, declared) if declared else gold
+            comparisons.append(Comparison(gold, predicted, overlap=overlap, schema=declared))
     scores = score_comparisons(comparisons)
     per_type = {
         name: {"p": row["p"] / 100, "r": row["r"] / 100, "f": row["f1"] / 100}

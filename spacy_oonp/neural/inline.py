@@ -108,7 +108,9 @@ class InlineMemory(nn.Module):
         """[spans, 2 * n_in]"""
         bases = accumulate((len(document.token_starts) for document in documents), initial=0)
         length = self.settings.symbols.heading_words
-        places = [np.add(headings(document, length), (base, 0)) for document, base in zip(documents, bases) if document.spans]
+        places = [
+            np.add(headings(document, length), (base, 0)) for document, base in zip(documents, bases) if document.spans
+        ]
         return pool(vectors, *ranges(*np.concatenate(places).reshape(-1, 2).T)).view(-1, 2 * vectors.shape[1])
 
     def _label_id(self, span: Span) -> int:

@@ -149,7 +149,7 @@ def _object(state: State, obj: ObjectState, id: str, indices: dict[int, int], ce
             | _score(value.score, obj.score, certainty)
             for value in sorted(obj.properties.get(name, ()), key=lambda value: value.mention or 0)
         ]
-        if values:
+        if values or declared.many:
             data.setdefault("properties", {})[name] = {"values": values} if declared.many else values[0]
     return data | _score(obj.score, certainty)
 

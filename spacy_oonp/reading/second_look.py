@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from ..errors import LimitError
-from ..text.keys import value_key
+from ..text.keys import unpunctuated_key
 from .links import Change
 from .menus import Taken
 from .state import State
@@ -81,7 +81,9 @@ class PairMenu:
         singles, others = np.flatnonzero(is_single), np.flatnonzero(~is_single)
         rivals = -(self.sources[self.pairs[singles]] * len(action_space.slots) + self.slots[singles])
         if is_many.any():
-            _, strings = np.unique([value_key(span.key) for span in self.state.document.values], return_inverse=True)
+            _, strings = np.unique(
+                [unpunctuated_key(span.key) for span in self.state.document.values], return_inverse=True
+            )
             targets = (self.targets[self.pairs[singles]] - len(self.state.objects)) * is_many[singles]
             rivals = rivals * n_nodes - strings[targets] * is_many[singles]
         _, firsts, groups = np.unique(rivals, return_index=True, return_inverse=True)

@@ -19,7 +19,7 @@ from ..ontology.records import Record
 from ..ontology.records.files import write_records
 from ..ontology.records.provenance import PIPELINE, with_labeller
 from ..progress import progress
-from ..running.parsing import parse_records
+from ..running.parsing import find_reader, parse_records
 from ..running.workers import Task, Workers
 from ..text.keys import words_key
 
@@ -65,4 +65,5 @@ def measure(nlp: Language, gold: Sequence[Record]) -> dict[str, Any]:
         started = time.process_time()
         found = list(parse_records(nlp, progress(gold, "Scoring")))
         seconds = time.process_time() - started
-    return score_records(gold, found) | {"speed": sum(len(nlp.make_doc(record.text)) for record in gold) / seconds}
+    scores = score_records(gold, found, schema=find_reader(nlp).schema)
+    return scores | {"speed": sum(len(nlp.make_doc(record.text)) for record in gold) / seconds}

@@ -33,7 +33,7 @@ def finish_checkpoint(path: Path, live: Language | None = None) -> None:
     for name, threshold in choose_thresholds(nlp, reader, gold, given=given, overlap=overlap).items():
         config["components"][name]["threshold"] = threshold
     found = map(Record.from_dict, parse_records(nlp, progress(gold, "Calibrating"), given=given))
-    outcomes, _ = fact_outcomes(gold, found, overlap=overlap)
+    outcomes, _ = fact_outcomes(gold, found, overlap=overlap, schema=schema)
     reader.cfg["calibration"] = {kind: fit_curve(found) for kind, found in outcomes.items()}
     # The reader has its own copy of the schema. Without the path, any that is given on loading counts as a new one.
     reader.cfg["schema_path"] = None

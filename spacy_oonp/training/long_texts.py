@@ -9,16 +9,16 @@ import numpy as np
 from ..ontology.records import Record
 from ..reading.boundaries import BOUNDARY_PATTERN, find_ends
 from ..reading.supervision.parts import WHOLE_LENGTH
+from ..schedule import PART_WORDS
 from ..text.scripts import count_words
 from ..text.search import Place
 from .augment.stretches import restrict
 
-MAX_WORDS = 4000  # of a part
 BLOCK_WORDS = 250  # parts are put together from blocks of about this size
 
 
 def count_parts(record: Record) -> int:
-    return max(ceil(count_words(record.text) / MAX_WORDS), 1) if _can_be_cut(record) else 1
+    return max(ceil(count_words(record.text) / PART_WORDS), 1) if _can_be_cut(record) else 1
 
 
 def in_parts(records: Iterable[Record]) -> Iterator[Record]:

@@ -61,7 +61,9 @@ def choose_thresholds(
             finder.set_annotations(docs, finder.predict(docs))
         reader.set_annotations(docs, reader.predict(docs))
         found = (Record.from_dict(storage.get_ontology(doc) or {}) for doc in docs)
-        counts = count_by_document(Comparison(*pair, overlap=overlap) for pair in zip(gold, found))
+        counts = count_by_document(
+            Comparison(*pair, overlap=overlap, schema=reader.schema) for pair in zip(gold, found)
+        )
         return np.mean([resample(counts[name]) for name in _METRICS], axis=0)
 
     decides_events = reader.sources.anchors and "events" not in stages

@@ -49,7 +49,7 @@ def render_report(
     presenter = Presenter([record for pair in checked for record in pair], schema)
     documents, comparisons = [], []
     for position, (gold, predicted) in enumerate(checked, 1):
-        comparisons.append(Comparison(gold, predicted, overlap=overlap))
+        comparisons.append(Comparison(gold, predicted, overlap=overlap, schema=schema))
         errors = [
             {"stage": error.stage, "missing": error.missing, "offset": error.offset, **error.fact._asdict()}
             for error in diagnose(gold, predicted, overlap=overlap, outline=presenter.outline)

@@ -10,7 +10,7 @@ from ..evaluation.weak_records import spec_of
 from ..ontology.elements import Parsed
 from ..ontology.records import Property, Record
 from ..ontology.schema import PropertySpec, Schema
-from .search import ValueSearch
+from ..values.search import ValueSearch
 
 _PLAIN_TEXT = PropertySpec(type="text")
 _DATE_IN_DIGITS = re.compile(r"\d[-/.] ?\d\d?[-/.] ?\d")

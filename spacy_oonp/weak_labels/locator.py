@@ -10,19 +10,18 @@ import numpy as np
 from ..evaluation.assignment import best_pairs
 from ..ontology.records import ObjectRecord, Record
 from ..ontology.records.conformance import conform
-from ..ontology.schema import PropertySpec, Schema
+from ..ontology.schema import Schema
 from ..progress import progress
 from ..reading.anchors import sentences
 from ..reading.settings import READING
 from ..reading.supervision.located import LOCATED, UNFOUND
 from ..text.keys import value_key
 from ..text.search import Place
+from ..values.search import ValueSearch
 from .events import Clue, kind_of, places_of_events, support
-from .search import ValueSearch
 from .short_forms import ShortForms
 
 Marked = tuple[int, int, str]  # a mention's offsets and label
-_NAME = PropertySpec(type="text")
 
 
 def needs_locating(record: Record) -> bool:
@@ -53,7 +52,7 @@ def _with_kinds(record: Record, schema: Schema) -> Record:
 class _Locator:
     def __init__(self, record: Record, schema: Schema, short_forms: ShortForms) -> None:
         self.record, self.schema, self.short_forms = record, schema, short_forms
-        self.search = ValueSearch(record.text, schema)
+        self.search = ValueSearch(record.text, schema, meta=record.meta)
         self.objects = {obj.id: obj for obj in record.objects or ()}
         self.entities = [
             id
@@ -167,7 +166,7 @@ class _Locator:
             for word in (word for name in names[id] for word in self.short_forms.of(name)):
                 if value_key(word) in others:
                     continue
-                for start, end in self.search.find(word, _NAME):
+                for start, end in self.search.find_words(word):
                     if start > first and not _touches((start, end), marked):
                         yield (start, end, label), id
 

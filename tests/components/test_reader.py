@@ -41,7 +41,7 @@ def test_the_ontology_of_a_text(trained):
     assert [event["status"] for event in ontology.objects("Theft")] == ["proven", "alleged"]
     assert all(0 < score <= 1 for score in probabilities(ontology))
     assert all(set(link.evidence) & set(link.source.mentions) for link in ontology.links())
-    assert ontology["version"] == 2
+    assert ontology["version"] == 3
     assert list(violations(Record.from_dict(ontology.to_dict()), THEFT)) == []
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from spacy_oonp import make_config, write_records
-from spacy_oonp.training.recipe.schedule import plan_schedule
+from spacy_oonp.schedule import plan_schedule
 from tests.reading.samples import marked
 
 

@@ -18,6 +18,7 @@ from ...ontology.schema import Schema
 from ...reading.action_space import ActionSpace
 from ...reading.supervision.located import is_located
 from ...running.parsing import find_reader
+from ...schedule import Schedule, plan_schedule
 from ...text.scripts import count_words
 from ...weak_labels.locator import locate_records, needs_locating
 from ..continuing import load_earlier
@@ -25,7 +26,6 @@ from ..gold_files import Paths, read_held_out, read_training
 from ..long_texts import count_parts
 from ..pretrained import ENCODER, Pretrained
 from ..streaming import SAMPLE_SIZE, RecordStream, sample_of
-from .schedule import Schedule, plan_schedule
 from .stages import OUR_FACTORIES, Stages
 
 OBJECTIVES = ("supervised", "reinforce", "hybrid")
@@ -39,6 +39,7 @@ class Recipe:
     stream: str | None  # a file of a teacher's records, which is too large to hold
     dev: str
     has_dev_spans: bool  # whether the development records say where anything stands
+    has_links: bool
     schema: str | None
     given: list[str]
     seed: int
@@ -130,6 +131,7 @@ def plan(
         train=paths,
         stream=str(stream) if stream else None,
         has_dev_spans=any(record.mentions is not None for record in held_out),
+        has_links=bool(declared.links),
         dev=str(dev),
         schema=str(schema) if schema else None,
         given=sorted(given),

@@ -76,7 +76,8 @@ def _score_weights(config: Config, recipe: Recipe) -> dict[str, float | None]:
             weights["ents_f" if settings["spans_key"] == "ents" else f"spans_{settings['spans_key']}_f"] = of_spans
         elif settings.get("factory") == "oonp_events":
             weights["oonp_events_f"] = of_spans
-    return weights | SCORE_WEIGHTS | {"oonp_order_acc": of_spans}
+    weights |= SCORE_WEIGHTS | {"oonp_order_acc": of_spans}
+    return weights if recipe.has_links else weights | {"oonp_link_f1": None, "oonp_fact_f1": 1.0}
 
 
 def _end_on_checkpoint(training: dict[str, Any]) -> None:
