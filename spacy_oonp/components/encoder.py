@@ -42,7 +42,8 @@ class _Running:
     top: TopLayers | None = None  # where training tunes layers
 
     def __init__(self) -> None:
-        self.files: WeakKeyDictionary[Doc, Path] = WeakKeyDictionary()  # in the cache, for the Docs of training
+        # The file in the cache for each training example. It goes by the reference, since spaCy copies the other Doc.
+        self.files: WeakKeyDictionary[Doc, Path] = WeakKeyDictionary()
 
     def __reduce__(self) -> tuple[type, tuple]:
         return _Running, ()
@@ -76,12 +77,9 @@ class Encoder(SavedPipe):
         return self._running.frozen
 
     def predict(self, docs: Iterable[Doc]) -> Sequence[Encoded]:
-        docs, cache, top, files = list(docs), self._running.cache, self._running.top, self._running.files
+        texts, cache, top = list(map(self._cut, docs)), self._running.cache, self._running.top
         if cache and not top:
-            new = [doc for doc in docs if doc not in files or not files[doc].exists()]
-            files.update(zip(new, self._cached(cache, list(map(self._cut, new)))))
-            return [files[doc] for doc in docs]
-        texts = list(map(self._cut, docs))
+            return self._cached(cache, texts)
         encoded: list[np.ndarray] = []
         for batch in split_by_size(texts, lambda text: text.size):
             if cache and top:
@@ -103,6 +101,7 @@ class Encoder(SavedPipe):
         **_: Any,
     ) -> Any:
         """Gives the later components their vectors. The top layers then learn from the gradients that those return."""
+        examples = list(examples)
         docs, cache, top = [example.predicted for example in examples], self._running.cache, self._running.top
         for doc in self._updated:
             self.words(doc).doc.user_data.pop(ENCODED, None)
@@ -113,6 +112,11 @@ class Encoder(SavedPipe):
             self._is_step_due = bool(sgd)
             texts = list(map(self._cut, docs))
             self.set_annotations(docs, top.begin_update(texts, list(map(np.load, self._cached(cache, texts)))))
+        elif cache:
+            files = self._running.files
+            new = [eg for eg in examples if eg.reference not in files or not files[eg.reference].exists()]
+            files.update(zip((eg.reference for eg in new), self._cached(cache, [self._cut(eg.predicted) for eg in new])))
+            self.set_annotations(docs, [files[example.reference] for example in examples])
         else:
             self.set_annotations(docs, self.predict(docs))
         if losses is not None and self.is_trainable:
