@@ -15,7 +15,7 @@ from .documents.plain import read_plain
 from .items import Failure, InputRecord
 from .jsonl import read_jsonl
 from .tables import read_table
-from .tables.rows import row_to_record
+from .tables.rows import continues, row_to_record
 
 
 class ReadOptions(NamedTuple):
@@ -83,7 +83,10 @@ def _read_rows(file: Path, format: str, options: ReadOptions, id_prefix: str) ->
     rows = read_table(
         file, required=required, optional=optional, format=format, sheet=options.sheet, encoding=options.encoding
     )
+    record = None
     for number, row in enumerate(rows, 1):
+        if record and continues(row, record, text_column=text, id_column=id):
+            continue
         try:
             record = row_to_record(row, text_column=text, id_column=id, default_id=f"{id_prefix}{number}")
         except RecordError as error:

@@ -11,6 +11,7 @@ from typing import Any
 from ...errors import RecordError
 from ...text.files import UNREADABLE, is_readable, open_text
 from ..limits import MAX_DOCUMENT
+from .escapes import without_escapes
 from .header import HEADER_WITHIN, Cells, Row, Wanted, name_rows
 
 _SEPARATORS = ",\t;|"
@@ -88,7 +89,7 @@ def _split(path: Path, lines: Iterator[str], dialect: dict[str, Any], first_line
         width = width or len(cells)
         first_line += len(taken)
         taken.clear()
-        yield where, cells
+        yield where, list(map(without_escapes, cells))
 
 
 def _are_whole_rows(lines: list[str], width: int) -> bool:

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from ....errors import RecordError
+from ....errors import OonpWarning, RecordError
 from ....extras import import_extra
 from ....validation import find_name, unknown
 from ...limits import check_size, collection_limit, reading_as, unzipped_size
@@ -15,6 +15,8 @@ from ..header import HEADER_WITHIN, Cells, Row, Wanted, find_header, name_rows
 from .cells import Cell, as_shown, read_rows
 from .merges import fill_merged, merged_ranges
 from .shared_strings import SharedStrings
+
+MAX_CELL = 32_767  # characters, counted in UTF-16
 
 
 def read_xlsx(path: Path, wanted: Wanted, sheet_name: str | None) -> Iterator[Row]:
@@ -30,7 +32,25 @@ def read_xlsx(path: Path, wanted: Wanted, sheet_name: str | None) -> Iterator[Ro
         filled = fill_merged(below, [area for area in merged_ranges(sheet) if area.top > header_number])
         as_text = {column for column, name in enumerate(header) if wanted.is_text(name)}
         rows = ((f"{path}, row {number}", _values(cells, as_text)) for number, cells in filled)
-        yield from name_rows(path, header, rows, wanted)
+        yield from _warning_of_cuts(name_rows(path, header, rows, wanted))
+
+
+def excel_length(text: str) -> int:
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def _warning_of_cuts(rows: Iterator[Row]) -> Iterator[Row]:
+    """Excel and the libraries that write its files cut a longer text to fit a cell, and say nothing."""
+    full = []
+    for row in rows:
+        texts = (cell for cell in row.cells.values() if isinstance(cell, str) and 2 * len(cell) >= MAX_CELL)
+        if any(MAX_CELL in (len(text), excel_length(text)) for text in texts):
+            full.append(row.where)
+        yield row
+    if full:
+        found = f"{full[0]}: a cell has {MAX_CELL:,} characters, which is Excel's limit, so its text was probably cut"
+        remedy = "Keep long texts in files of their own, or in a CSV file that Excel has not saved."
+        warnings.warn(f"{found}. Such rows: {len(full):,}. {remedy}", OonpWarning, stacklevel=1)
 
 
 def _find_table(path: Path, reader: Any, wanted: Wanted, name: str | None) -> tuple[Any, int, Cells]:
