@@ -5,14 +5,14 @@ import random
 import re
 import shlex
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ..errors import RecordError
 from ..ontology.records import Record
-from ..ontology.records.files import read_records, record_files, write_records
+from ..ontology.records.files import record_files, write_records
 from ..ontology.records.ids import unique_ids
 from ..ontology.schema import Schema
 from ..outputs import kinds, staged_folder
@@ -28,7 +28,9 @@ _DRAFT_NOTE = """\
 """
 
 
-def read_splits(data: Path, dev: Path | None, test: Path | None, schema: Schema | None) -> dict[str, list[Record]]:
+def read_splits(
+    data: Path, dev: Path | None, test: Path | None, read: Callable[[Path], Iterable[Record]]
+) -> dict[str, list[Record]]:
     """The splits that exist already. In a folder, files named dev.jsonl and test.jsonl are such splits."""
     files = defaultdict(list, {name: record_files(path) for name, path in (("dev", dev), ("test", test)) if path})
     named = {file.resolve() for paths in files.values() for file in paths}
@@ -36,9 +38,7 @@ def read_splits(data: Path, dev: Path | None, test: Path | None, schema: Schema 
         if not (data.is_dir() and file.resolve() in named):
             name = file.stem.lower()
             files[name if data.is_dir() and name in SPLITS else "train"].append(file)
-    splits = {
-        name: [record for file in paths for record in read_records(file, schema)] for name, paths in files.items()
-    }
+    splits = {name: [record for file in paths for record in read(file)] for name, paths in files.items()}
     for name in ("train", *splits):
         if not splits.get(name):
             raise RecordError(f"{(files[name] or [data])[0]}: there are no records for the {name} split. Add some.")

@@ -70,13 +70,11 @@ def convert(
     separator: Annotated[
         str | None, typer.Option(help="For table: the mark between several values in one cell.")
     ] = None,
-    ignore: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="For table: a column that is no role.")
-    ] = None,
+    ignore: Annotated[list[str] | None, typer.Option(metavar="NAME", help="For table: a column to leave out.")] = None,
     sheet: Annotated[str | None, typer.Option(metavar="NAME", help="For table: the sheet of an xlsx file.")] = None,
     encoding: Encoding = None,
 ) -> None:
-    """Convert an annotation export or a table of events to records, and say what was read, repaired and dropped."""
+    """Convert an annotation export or a table to records, and say what was read, repaired and dropped."""
     from ...convert.annotations.conversion import convert_export
     from ...convert.babi import babi_schema, read_babi
     from ...ontology.records.draft import draft_schema
@@ -115,11 +113,11 @@ def convert(
         typer.echo(f"Read {len(records):,} stories.")
     else:
         if format in ("table", "muc"):
-            records, report = _convert_events(input, format, declared, **own)
+            records, declared, report = convert_rows(input, format, declared, **own)
         else:
             records, report = convert_export(input, format, schema=declared, **meanings, **own)
         check_outputs(*outputs, inputs=report.files)
-        _print_report(report, verbose)
+        print_report(report, verbose)
         if strict and (report.losses or report.guesses):
             found = f"{len(report.losses):,} dropped and {len(report.guesses):,} guessed"
             raise OonpError(f"{found}, so nothing is written. Correct them, or omit --strict.")
@@ -134,13 +132,14 @@ def convert(
     typer.echo(f"Wrote {output}: {_listed(_count(records, are_rows=format in ('table', 'muc')))}.")
 
 
-def _convert_events(
+def convert_rows(
     path: Path, format: str, schema: "Schema | None", *, texts: Path | None = None, **columns: Any
-) -> "tuple[list[Record], Report]":
+) -> "tuple[list[Record], Schema | None, Report]":
     from ...convert.annotations.report import Report
     from ...convert.event_tables.assembly import assemble
+    from ...convert.event_tables.conversion import convert_table
     from ...convert.event_tables.muc import read_muc
-    from ...convert.event_tables.spreadsheet import Columns, read_spreadsheet
+    from ...convert.event_tables.spreadsheet import Columns
 
     report, found = Report(), None
     if texts:
@@ -148,10 +147,8 @@ def _convert_events(
 
         found = read_documents(texts, encoding=columns.get("encoding"))
     if format == "muc":
-        documents = read_muc(path, report)
-    else:
-        documents = read_spreadsheet(path, Columns(**columns), found, report, schema)
-    return assemble(documents, schema, report), report
+        return assemble(read_muc(path, report), schema, report), schema, report
+    return *convert_table(path, Columns(**columns), found, schema, report), report
 
 
 def _flag(name: str) -> str:
@@ -171,7 +168,7 @@ def _format_name(written: str) -> str:
     return name
 
 
-def _print_report(report: "Report", verbose: bool) -> None:
+def print_report(report: "Report", verbose: bool) -> None:
     from ...convert.annotations.report import Outcome
 
     typer.echo(f"Read: {_listed(report.read)}.")

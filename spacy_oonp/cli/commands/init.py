@@ -1,17 +1,24 @@
 import shlex
+from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ...errors import OonpError, RecordError
 from ..options import Encoding
 from ..pretrained_options import Encoder, EncoderLayers, FreezeEncoder, Vectors
+from .convert import convert_rows, print_report
+
+if TYPE_CHECKING:
+    from ...ontology.records import Record
+    from ...ontology.schema import Schema
 
 
 def init(
     directory: Annotated[Path, typer.Argument(help="The folder of the new project.")],
-    data: Annotated[Path | None, typer.Option(help="Annotated or weak records: a file, or a folder of them.")] = None,
+    data: Annotated[Path | None, typer.Option(help="A file or folder of records, or a table with texts.")] = None,
     dev: Annotated[Path | None, typer.Option(help="Records to tune on. Default: a tenth of --data.")] = None,
     test: Annotated[Path | None, typer.Option(help="Records to score. Default: a tenth of --data.")] = None,
     schema: Annotated[Path | None, typer.Option(help="Use this schema, and draft none.")] = None,
@@ -31,9 +38,9 @@ def init(
     """Draft a schema, split the data, and write a spaCy project that trains, evaluates and packages."""
     from ...checking.spans import blank_pipeline, guess_language
     from ...components.sources import check_given
+    from ...convert.event_tables.fields import draft_with_fields
     from ...inputs import read_documents
     from ...llm.route import split_url
-    from ...ontology.records.draft import draft_schema
     from ...ontology.records.files import record_files
     from ...ontology.schema import Schema
     from ...scaffold.project import complete_splits, project_files, read_splits, write_project
@@ -48,7 +55,7 @@ def init(
         raise OonpError(f"{existing[0]} exists. Name another folder, or add --force to overwrite it.")
     declared = Schema.from_file(schema) if schema else None
     if data and not (texts or url or model):
-        splits = read_splits(data, dev, test, declared)
+        splits = read_splits(data, dev, test, partial(_read, schema=declared, encoding=encoding))
         if not any(record.objects for record in splits["train"]):
             raise RecordError(f"{data}: no record has objects to learn from. Make records with `oonp convert`.")
         records = [record for split in splits.values() for record in split]
@@ -61,7 +68,7 @@ def init(
     lang = str(blank_pipeline(lang.lower() if lang else guess_language(records)).lang)
     if vectors:
         check_vectors(vectors, lang)
-    declared = declared or draft_schema(records)
+    declared = declared or draft_with_fields(records)
     inputs = [
         *(file for path in (data, dev, test) if path for file in record_files(path)),
         *filter(None, [schema, texts]),
@@ -90,3 +97,19 @@ def init(
     if texts and not (url and model):
         typer.echo("Set `url` and `model` in its project.yml: the texts go to that server, and there is no default.")
     typer.echo(f"Look it over, then run: python -m spacy project run train {shlex.quote(str(directory))}")
+
+
+def _read(path: Path, *, schema: "Schema | None", encoding: str | None) -> "Iterable[Record]":
+    """A table is converted as `oonp convert` does without options."""
+    from ...inputs.detection import SUFFIXES, TABLE_FORMATS
+    from ...ontology.records.files import read_records
+    from ...text.files import check_encoding
+
+    if not any(path.suffix.lower() in SUFFIXES[format] for format in TABLE_FORMATS):
+        return read_records(path, schema)
+    try:
+        records, _, report = convert_rows(path, "table", schema, encoding=encoding and check_encoding(encoding))
+    except RecordError as error:
+        raise RecordError(f"{error} A table that needs options goes through `oonp convert --from table`.") from None
+    print_report(report, verbose=False)
+    return records

@@ -1,1 +1,1 @@
-"""Weak records from tables in which each row is an event."""
+"""Weak records from tables in which each row is a document or an event."""

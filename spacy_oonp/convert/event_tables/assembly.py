@@ -1,53 +1,53 @@
 """Make a weak record of a document's rows, as a schema has their types and columns."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from ...errors import RecordError
 from ...ontology.records import Record
 from ...ontology.records.conformance import conform
-from ...ontology.schema import ClassSpec, Schema
+from ...ontology.schema import Schema
 from ...text.keys import name_key, value_key
 from ...validation import find_name, unknown
 from ..annotations.report import Report
-from .columns import NAME, property_columns, schema_of_columns
+from .columns import property_columns, schema_of_columns
+from .layout import Role, class_columns, name_property, named_roles
+from .lists import SEPARATOR, split_parts
 from .rows import EventRow, Filler, TableDocument, type_name
 
-Properties = dict[str, dict[str, Any]]
-
-
-class Role(NamedTuple):
-    link: str
-    type: str  # the class of its fillers
-    is_source: bool  # whether the link runs from them to the event
+Values = dict[str, list[Filler]]  # by property
+Homes = dict[str, tuple[str, str]]  # by the key of a column, the document class and the name that it has there
 
 
 def assemble(documents: Sequence[TableDocument], schema: Schema | None, report: Report) -> list[Record]:
     schema = schema or schema_of_columns(documents, report)
-    return [_Assembler(document, schema, report).run() for document in documents]
+    homes = {
+        name_key(column): (type, name)
+        for type, columns in class_columns(schema).items()
+        for name, column in columns.items()
+        if schema.objects[type].document
+    }
+    return [_Assembler(document, schema, homes, report).run() for document in documents]
 
 
-def _property(filler: Filler) -> dict[str, Any]:
-    prop: dict[str, Any] = {"value": filler[0] if filler else None}
-    return prop | ({"aliases": filler[1:]} if filler[1:] else {})
-
-
-def _name_property(spec: ClassSpec) -> str | None:
-    """The property that a role's own column fills: one that is copied from the object's own mentions."""
-    own = [
-        name
-        for name, prop in spec.properties.items()
-        if prop.type == "text" and (not prop.labels or any(find_name(label, spec.mentions) for label in prop.labels))
-    ]
-    own.sort(key=lambda name: (bool(spec.properties[name].labels), name_key(name) != NAME))
-    return own[0] if own and not spec.event else None
+def _different(fillers: Iterable[Filler]) -> list[Filler]:
+    """Each value once, with all its aliases."""
+    found: dict[str, Filler] = {}
+    for value, *aliases in filter(None, fillers):
+        first, *known = found.get(value_key(value), [value])
+        found[value_key(value)] = [first, *dict.fromkeys([*known, *aliases])]
+    return list(found.values())
 
 
 class _Assembler:
-    def __init__(self, document: TableDocument, schema: Schema, report: Report) -> None:
-        self.document, self.schema, self.report = document, schema, report
+    """Until the record is made, each property of an object is a list of fillers."""
+
+    def __init__(self, document: TableDocument, schema: Schema, homes: Homes, report: Report) -> None:
+        self.document, self.schema, self.homes, self.report = document, schema, homes, report
         self.event_classes = [name for name, spec in schema.objects.items() if spec.event]
+        types = [name for name, spec in schema.objects.items() if spec.document]
+        self.fields = {type: {"id": f"d{n}", "type": type, "properties": {}} for n, type in enumerate(types, 1)}
         self.events: list[dict[str, Any]] = []
         self.things: list[dict[str, Any]] = []
         self.links: dict[tuple[str, str, str], None] = {}
@@ -56,19 +56,50 @@ class _Assembler:
 
     def run(self) -> Record:
         for row in self.document.rows:
-            if event := self._event(row):
-                self._fill(event, row)
+            rest = self._fill_fields(row)
+            if not rest.is_empty and (event := self._event(rest)):
+                self._fill(event, rest)
+        objects = [self._written(obj) for obj in (*self.fields.values(), *self.events, *self.things)]
         links = [{"type": type, "source": source, "target": target} for type, source, target in self.links]
         document = self.document
-        data = {"id": document.id, "text": document.text, "objects": self.events + self.things, "links": links}
+        data = {"id": document.id, "text": document.text, "objects": objects, "links": links}
         return conform(Record.from_dict(data | {"meta": document.meta}, f"document {document.id!r}"), self.schema)
+
+    def _written(self, obj: dict[str, Any]) -> dict[str, Any]:
+        properties: dict[str, Any] = {}
+        for name, fillers in obj["properties"].items():
+            entries = [{"value": value, "aliases": aliases or None} for value, *aliases in fillers]
+            is_many = self.schema.objects[obj["type"]].properties[name].many
+            properties[name] = {"values": entries} if is_many else next(iter(entries), {})
+        return obj | {"properties": properties}
+
+    def _fill_fields(self, row: EventRow) -> EventRow:
+        """Give the document's own columns to its objects, and return the rest of the row."""
+        own = {type: EventRow(row.where, None, {}) for type in self.fields}
+        rest = EventRow(row.where, row.type, {}, row.unread)
+        for column, fillers in row.cells.items():
+            role, _, prop = column.rpartition(".")
+            if home := self.homes.get(name_key(column)):
+                type, name = home
+                # A field that is absent is unknown, whereas an empty one would be learnt as "none".
+                if column not in row.unread or name not in self.schema.objects[type].properties:
+                    own[type].cells[name] = fillers
+            elif (home := self.homes.get(name_key(role))) and home[1] in self.schema.links:
+                own[home[0]].cells[f"{home[1]}.{prop}"] = fillers
+            elif fillers and self.fields and not self.event_classes:
+                raise self._unknown_column(column, next(iter(self.fields)), row.where)
+            else:
+                rest.cells[column] = fillers
+        for type, part in own.items():
+            self._fill(self.fields[type], part)
+        return rest
 
     def _event(self, row: EventRow) -> dict[str, Any] | None:
         """A type is an event class, or else a value of a category of one."""
-        meanings: dict[str, tuple[str, Properties]] = {}
+        meanings: dict[str, tuple[str, Values]] = {}
         for type in self.event_classes:
             for name, spec in self.schema.objects[type].properties.items():
-                meanings |= {value: (type, {name: {"value": value}}) for value in spec.values}
+                meanings |= {value: (type, {name: [[value]]}) for value in spec.values}
         meanings |= {label: (type, {}) for type in self.event_classes for label in self.schema.objects[type].mentions}
         meanings |= {type: (type, {}) for type in self.event_classes}
         if row.type is None and len(self.event_classes) != 1:
@@ -81,85 +112,120 @@ class _Assembler:
         self.events.append({"id": f"e{len(self.events) + 1}", "type": type, "properties": properties})
         return self.events[-1]
 
-    def _fill(self, event: dict[str, Any], row: EventRow) -> None:
-        own = self.schema.objects[event["type"]].properties
+    def _fill(self, owner: dict[str, Any], row: EventRow) -> None:
+        """`owner` is an event, or the object of a document class."""
+        spec = self.schema.objects[owner["type"]]
         parts = property_columns(row.cells)
         details: dict[str, dict[str, str]] = defaultdict(dict)  # for each role, its properties by their columns
         for column, (role_column, prop) in parts.items():
-            details[role_column][column] = prop
+            if not find_name(column, spec.properties) and not find_name(column, self.schema.links):
+                details[role_column][column] = prop
         for column, fillers in row.cells.items():
-            if name := find_name(column, own):
-                first, *further = list(filter(None, fillers)) or [[]]
-                event["properties"][name] = _property(first)
-                for filler in further:
-                    self.report.drop("further values of a property", row.where, f"{column}: {filler[0]}")
+            if name := find_name(column, spec.properties):
+                self._set(owner, name, fillers, row.where)
             elif not fillers:
                 continue
-            elif column in parts and not find_name(column, self.schema.links):
-                owners = row.cells[parts[column][0]]
-                if len(fillers) != len(owners) or any(value and not owner for value, owner in zip(fillers, owners)):
-                    self.report.drop(
-                        f"values that do not pair up with those of {parts[column][0]!r}", row.where, column
-                    )
+            elif column in parts and column in details[parts[column][0]]:
+                if not row.cells[parts[column][0]]:
+                    self._drop_unpaired(row, parts[column][0], column)
+                elif find_name(parts[column][0], spec.properties):
+                    raise self._unknown_column(column, owner["type"], row.where)
             else:
-                role = self._role(column, event["type"], row.where)
-                for position, filler in enumerate(fillers):
+                role = self._role(column, owner["type"], row.where)
+                for filler, values in zip(fillers, self._values(role, column, details[column], row)):
                     if filler:
-                        properties = self._properties(role, column, details[column], row, position)
-                        self._link(event["id"], role, filler[0], properties)
+                        self._link(owner["id"], role, filler[0], values)
 
-    def _role(self, column: str, event: str, where: str) -> Role:
+    def _set(self, owner: dict[str, Any], name: str, fillers: list[Filler], where: str) -> None:
+        """An empty cell takes away no value that the row's type or an earlier row of the document gave."""
+        spec = self.schema.objects[owner["type"]]
+        known = owner["properties"].get(name, [])
+        values = _different([*known, *fillers] if spec.document else fillers or known)
+        if not spec.properties[name].many:
+            for filler in values[1:]:
+                self.report.drop("further values of a property that lacks `many`", where, f"{name}: {filler[0]}")
+            del values[1:]
+        owner["properties"][name] = values
+
+    def _unknown_column(self, column: str, owner: str, where: str) -> RecordError:
+        names = [*self.schema.links, *self.schema.objects[owner].properties]
+        return RecordError(f"{where}: {unknown('column', column, names)} To pass over it, use --ignore.")
+
+    def _drop_unpaired(self, row: EventRow, role_column: str, column: str) -> None:
+        self.report.drop(f"values that do not pair up with those of {role_column!r}", row.where, column)
+
+    def _role(self, column: str, owner: str, where: str) -> Role:
         if (link := find_name(column, self.schema.links)) is None:
-            names = [*self.schema.links, *self.schema.objects[event].properties]
-            raise RecordError(f"{where}: {unknown('column', column, names)} To pass over it, use --ignore.")
-        spec = self.schema.links[link]
-        ends = [*(spec.source if event in spec.target else ()), *(spec.target if event in spec.source else ())]
-        types = [type for type in ends if _name_property(self.schema.objects[type])]
-        if not types:
-            found = f"the link {link!r} joins no {event} to a class that has a property for the cell's value"
+            raise self._unknown_column(column, owner, where)
+        if not (roles := named_roles(self.schema, link, owner)):
+            found = f"the link {link!r} joins no {owner} to a class that has a property for the cell's value"
             raise RecordError(f"{where}: {found}. In the schema, give the class one such as name: {{type: text}}.")
-        if len(set(types)) > 1:
-            self.report.guess("roles that several classes can fill, given the first", where, f"{link}: {types[0]}")
-        return Role(link, types[0], event in spec.target and types[0] in spec.source)
+        if len({role.type for role in roles}) > 1:
+            self.report.guess("roles that several classes can fill, given the first", where, f"{link}: {roles[0].type}")
+        return roles[0]
 
-    def _properties(self, role: Role, column: str, details: dict[str, str], row: EventRow, position: int) -> Properties:
-        """The properties of the filler at `position` in a role's cell. `details` has the columns that hold them."""
-        spec = self.schema.objects[role.type]
-        properties = {str(_name_property(spec)): _property(row.cells[column][position])}
+    def _values(self, role: Role, column: str, details: dict[str, str], row: EventRow) -> list[Values]:
+        """The properties of each filler in a role's cell. `details` has the columns that hold them."""
+        spec, owners = self.schema.objects[role.type], row.cells[column]
+        found: list[Values] = [{str(name_property(spec)): [owner]} for owner in owners]
         for other, written in details.items():
-            fillers = row.cells[other]
-            if (name := find_name(written, spec.properties)) is None:
+            fillers, name = row.cells[other], find_name(written, spec.properties)
+            if name is None and fillers:
                 raise RecordError(f"{row.where}: {other}: {unknown(f'{role.type} property', written, spec.properties)}")
-            if name in properties and fillers:
-                self.report.drop("properties that the role's own column gives", row.where, other)
-            elif len(fillers) in (0, len(row.cells[column])):
-                properties.setdefault(name, _property(fillers[position] if fillers else []))
-        return properties
+            if name is None:  # in other rows, the role may be filled by another class
+                continue
+            if name in found[0]:
+                if fillers:
+                    self.report.drop("properties that the role's own column gives", row.where, other)
+                continue
+            shares = _shares(fillers, len(owners), is_many=spec.properties[name].many)
+            if shares is None or any(share and not owner for share, owner in zip(shares, owners)):
+                self._drop_unpaired(row, column, other)
+            for values, share in zip(found, shares or ()):
+                values[name] = share
+        return found
 
-    def _link(self, event: str, role: Role, called: str, properties: Properties) -> None:
+    def _link(self, owner: str, role: Role, called: str, values: Values) -> None:
         """Fillers with one name are one thing, unless their other values differ or the link has no room."""
         limit = self.schema.links[role.link].max_targets if role.is_source else None
 
         def has_room(id: str) -> bool:
-            return not limit or self.target_counts[role.link, id] < limit or (role.link, id, event) in self.links
+            return not limit or self.target_counts[role.link, id] < limit or (role.link, id, owner) in self.links
 
         namesakes = self.namesakes[role.type, value_key(called)]
-        thing = next((thing for thing in namesakes if has_room(thing["id"]) and _agree(thing, properties)), None)
+        thing = next((thing for thing in namesakes if has_room(thing["id"]) and _agree(thing, values)), None)
         if thing is None:
             thing = {"id": f"o{len(self.things) + 1}", "type": role.type, "properties": {}}
             self.things.append(thing)
             namesakes.append(thing)
-        for name, prop in properties.items():
-            known = thing["properties"].get(name, {})
-            value = known.get("value") or prop["value"]
-            aliases = dict.fromkeys([*known.get("aliases", ()), *prop.get("aliases", ())])
-            thing["properties"][name] = _property([value, *aliases] if value else [])
-        source, target = (thing["id"], event) if role.is_source else (event, thing["id"])
+        for name, fillers in values.items():
+            thing["properties"][name] = _different([*thing["properties"].get(name, ()), *fillers])
+        source, target = (thing["id"], owner) if role.is_source else (owner, thing["id"])
         if (role.link, source, target) not in self.links:
             self.links[role.link, source, target] = None
             self.target_counts[role.link, source] += 1
 
 
-def _agree(thing: dict[str, Any], properties: Properties) -> bool:
-    pairs = ((prop["value"], thing["properties"].get(name, {}).get("value")) for name, prop in properties.items())
-    return all(value_key(one) == value_key(other) for one, other in pairs if one and other)
+def _shares(fillers: list[Filler], owners: int, *, is_many: bool) -> list[list[Filler]] | None:
+    """A property's values, shared out among the fillers of its role, or None if they do not pair up.
+
+    If the property has many values and the role several fillers, each filler has a list of its own, in quotes.
+    """
+    if not fillers:
+        return [[] for _ in range(owners)]
+    if is_many and owners == 1:
+        return [fillers]
+    if len(fillers) != owners:
+        return None
+    if is_many:
+        lists = (split_parts(filler[0], SEPARATOR) if filler else [] for filler in fillers)
+        return [[[part.text.strip()] for part in parts if part.text.strip()] for parts in lists]
+    return [[filler] if filler else [] for filler in fillers]
+
+
+def _agree(thing: dict[str, Any], values: Values) -> bool:
+    def keys(fillers: Iterable[Filler]) -> set[str]:
+        return {value_key(filler[0]) for filler in fillers if filler}
+
+    pairs = ((keys(fillers), keys(thing["properties"].get(name, ()))) for name, fillers in values.items())
+    return all(one == other for one, other in pairs if one and other)

@@ -1,4 +1,4 @@
-"""What the columns of a table mean where no schema says so."""
+"""What the columns of a table of events mean where no schema says so."""
 
 import unicodedata
 from collections import Counter, defaultdict
@@ -9,10 +9,10 @@ from ...ontology.schema import Schema
 from ...text.keys import name_key, value_key
 from ...text.search import TextSearch
 from ..annotations.report import Report
+from .layout import NAME
 from .rows import TableDocument, type_name
 
 UNTYPED = "Event"
-NAME = "name"
 FEWEST_REMARKS = 3  # with fewer values, a real role may be missing from its texts by chance
 SHARED = 0.02  # two roles are one class if this share of the rarer one's values fill both in the same document
 
@@ -55,12 +55,11 @@ def leave_out_remarks(documents: Sequence[TableDocument], report: Report) -> Non
     for document in documents:
         for row in document.rows:
             row.cells = {column: fillers for column, fillers in row.cells.items() if column not in remarks}
-        document.rows = [row for row in document.rows if row.type or any(row.cells.values())]
 
 
 def schema_of_columns(documents: Sequence[TableDocument], report: Report) -> Schema:
     """Each type is an event class, and each role is a link to it from a class that has a name."""
-    rows = [row for document in documents for row in document.rows]
+    rows = [row for document in documents for row in document.rows if not row.is_empty]
     columns = dict.fromkeys(column for row in rows for column in row.cells)
     spellings = Counter(type_name(row.type) for row in rows if row.type) or Counter([UNTYPED])
     # The commonest spelling of a type names its class. In a tie, plain letters win over full-width or decomposed ones.

@@ -1,5 +1,6 @@
-"""Events as a table has them, whatever its file format."""
+"""Documents and their rows as a table has them, whatever its file format."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,6 +19,11 @@ class EventRow:
     where: str
     type: str | None
     cells: dict[str, list[Filler]]
+    unread: Collection[str] = ()  # the columns whose cell holds a value that could not be read
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.type and not any(self.cells.values())
 
 
 @dataclass

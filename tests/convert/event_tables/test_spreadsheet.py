@@ -1,12 +1,13 @@
-"""`oonp convert --from table`."""
+"""`oonp convert --from table`, with one row an event."""
 
 import csv
 import io
 
 import pytest
 
-from spacy_oonp import Schema, read_records
+from spacy_oonp import Schema
 from tests.components.samples import oonp
+from tests.convert.event_tables.tables import convert
 from tests.corpora import ROOT
 from tests.inputs.samples import FILES
 
@@ -22,14 +23,6 @@ links:
   giver: {source: Deal, target: Person}
   given: {source: Thing, target: Deal, max_targets: 1}
 """
-
-
-def convert(folder, content, *options, name="table.csv", code=0):
-    if content is not None:
-        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    result = oonp("convert", folder / name, "--from", "table", "-o", folder / "out.jsonl", *options)
-    assert result.exit_code == code, result.output
-    return result.output, [] if code else list(read_records(folder / "out.jsonl"))
 
 
 def facts(record):
@@ -78,7 +71,7 @@ def test_it_does_not_matter_how_the_table_was_saved(tmp_path, name, way):
 
 def test_a_workbook_has_numbers_for_ids_and_values(tmp_path):
     book = pytest.importorskip("openpyxl").Workbook()
-    for row in (["Fees of May"], [], ["case", "report", "fee"], [7, "It cost 12 coins.", 12.0]):
+    for row in (["Fees of May"], [], ["case", "report", "type", "fee"], [7, "It cost 12 coins.", "Event", 12.0]):
         book.active.append(row)
     book.save(tmp_path / "t.xlsx")
     _, (record,) = convert(tmp_path, None, "--id-column", "case", "--text-column", "report", name="t.xlsx")
@@ -91,7 +84,7 @@ def test_rows_and_texts_without_each_other_are_named(tmp_path):
         (tmp_path / "texts" / name).write_text("Ann left.")
     table = "id,who\na1,Ann\nlost,Bo\n,Cy\n"
     output, (record,) = convert(tmp_path, table, "--texts", tmp_path / "texts")
-    assert (record.id, record.text) == ("a1", "Ann left.")
+    assert (record.id, record.text) == ("A1.txt", "Ann left.")
     assert "rows without a text (1)" in output and "'lost'" in output
     assert "texts without a row" in output and "spare" in output
     assert "rows that name no document" in output
@@ -119,7 +112,7 @@ def test_columns_follow_a_schema(tmp_path):
         ("id,text,who\na,One,Ann\na,Two,Bo\n", 1, "the id 'a' has another text"),
         ("id,who\na,Ann\n", 1, "no column 'text'"),
         ("id,text,who\na,,Ann\n", 1, "none of its 1 rows has a text"),
-        ("text,who,who.age\nT,,40\nU,Bo,\n", 0, "values that do not pair up with those of 'who' (1)"),
+        ("text,type,who,who.age\nT,A,,40\nU,A,Bo,\n", 0, "values that do not pair up with those of 'who' (1)"),
         ("text,type,who\nT,A,Ann\nT,B,Bo\nT,,Cy\n", 0, "rows with roles but no type (1)"),
         ("text,who,\nT,Ann,stray\n", 0, "cells in a column without a name (1)"),
     ],
@@ -190,7 +183,8 @@ def test_a_row_of_tags_is_left_out(tmp_path):
 
 
 def test_a_list_in_a_cell_is_split_unless_the_text_has_it_whole(tmp_path):
-    table = "text,item,item.fee\nA rake for $5 and a hoe.,rake; hoe,$5; -\nShe read Steins;Gate.,Steins;Gate,\n"
+    rows = "A rake for $5 and a hoe.,Loan,rake; hoe,$5; -\nShe read Steins;Gate.,Loan,Steins;Gate,\n"
+    table = "text,type,item,item.fee\n" + rows
     _, records = convert(tmp_path, table, "--strict")
     assert [source for record in records for _, source, _ in facts(record)] == [
         ("rake", "$5"),
@@ -217,18 +211,20 @@ def test_rows_with_one_text_are_said_to_be_one_document(tmp_path):
 
 
 def test_a_wide_table_is_converted(tmp_path):
-    rows = [["text", *(f"c{column}" for column in range(300))], ["T", *(f"v{column}" for column in range(300))]]
+    rows = [["text", "type", *(f"c{n}" for n in range(300))], ["T", "Event", *(f"v{n}" for n in range(300))]]
     _, (record,) = convert(tmp_path, "\n".join(map(",".join, rows)))
     assert facts(record) == [(f"c{column}", (f"v{column}",), "Event") for column in range(300)]
 
 
 def test_an_encoding_can_be_named(tmp_path):
-    _, (record,) = convert(tmp_path, "text,who\nPaweł left.,Paweł\n".encode("cp1250"), "--encoding", "cp1250")
+    _, (record,) = convert(
+        tmp_path, "text,type,who\nPaweł left.,Event,Paweł\n".encode("cp1250"), "--encoding", "cp1250"
+    )
     assert facts(record) == [("who", ("Paweł",), "Event")]
 
 
 def test_a_column_of_remarks_is_no_role_and_makes_no_event(tmp_path):
-    table = "text,who,remarks\nAnn left.,Ann,checked\nBo left.,Bo,checked\nClosed.,,checked\n"
+    table = "text,type,who,remarks\nAnn left.,Event,Ann,checked\nBo left.,Event,Bo,checked\nClosed.,,,checked\n"
     output, records = convert(tmp_path, table)
     assert list(map(facts, records)) == [[("who", ("Ann",), "Event")], [("who", ("Bo",), "Event")], []]
     assert "remarks: 3 values" in output and records[2].objects == []
