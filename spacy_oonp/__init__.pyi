@@ -6,6 +6,7 @@ from .evaluation.metrics import score_records as score_records
 from .evaluation.review import least_certain as least_certain
 from .export import export_records as export_records
 from .export.graph import to_networkx as to_networkx
+from .export.sheets import to_sheet as to_sheet
 from .export.tables import to_tables as to_tables
 from .identity import KnownThing as KnownThing
 from .identity import link_records as link_records

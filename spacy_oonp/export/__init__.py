@@ -15,6 +15,7 @@ from . import csv, graph, neo4j, parquet, turtle
 from .correction.export import TOOLS, export_for_correction
 from .databases import postgres, sqlite
 from .parsed import with_values
+from .sheets import export_sheet
 from .tables import document_tables, with_entities
 
 _FILE_FORMATS: dict[str, tuple[Callable[..., None], Kind]] = {
@@ -24,7 +25,7 @@ _FILE_FORMATS: dict[str, tuple[Callable[..., None], Kind]] = {
     "turtle": (turtle.write, kinds.TURTLE),
     "neo4j": (neo4j.write, kinds.NEO4J_TABLES),
 }
-_FORMATS = (*_FILE_FORMATS, "sqlite", "postgres", *TOOLS)
+_FORMATS = ("sheet", *_FILE_FORMATS, "sqlite", "postgres", *TOOLS)
 _DATABASE_ADDRESS = re.compile(r"\s*(postgres[\w+]*:/|\w{2,}://)|(.*\s)?password\s*=", re.IGNORECASE)
 
 
@@ -42,11 +43,13 @@ def export_records(
 
     For "postgres", `path` is a connection URL. With `schema`, values are parsed as it says. `replace` lets a database
     lose rows that it would otherwise protect. `inputs` are files that must not be written over. `escape_formulas`
-    concerns "csv" and "neo4j".
+    concerns "csv", "neo4j" and a "sheet" that is a CSV file.
     """
     name = format_name(to)
     if name in TOOLS and not _DATABASE_ADDRESS.match(str(path)):
         return export_for_correction(records, name, Path(path), schema, inputs)
+    if name == "sheet" and not _DATABASE_ADDRESS.match(str(path)):
+        return export_sheet(records, Path(path), schema, escape_formulas=escape_formulas, inputs=inputs)
     documents = document_tables(with_values(records, schema) if schema else records)
     if name == "postgres":
         return postgres.write(documents, path, schema, replace=replace)

@@ -2,6 +2,7 @@
 
 import json
 import re
+import zipfile
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 _HEAD_BYTES = 2**20
+WORKBOOK_CREATOR = "spacy-oonp"
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,23 @@ def _is_neo4j_table(path: Path) -> bool:
     with suppress(zlib.error):  # it may be compressed with gzip
         head = zlib.decompressobj(wbits=31).decompress(head, _HEAD_BYTES)
     return re.match(rb'.*":(START_)?ID"', head) is not None
+
+
+def _is_csv_sheet(path: Path) -> bool:
+    """Ours starts with a byte-order mark, and has the ids first and the texts last."""
+    with path.open("rb") as file:
+        return re.match(rb"\xef\xbb\xbf(row_)*id,(.*,)?(row_)*text\r\n", file.read(_HEAD_BYTES)) is not None
+
+
+def _is_xlsx_sheet(path: Path) -> bool:
+    """Excel keeps a workbook's creator when it saves one."""
+    with (
+        suppress(zipfile.BadZipFile, KeyError),
+        zipfile.ZipFile(path) as archive,
+        archive.open("docProps/core.xml") as properties,
+    ):
+        return f">{WORKBOOK_CREATOR}</dc:creator>".encode() in properties.read(_HEAD_BYTES)
+    return False
 
 
 def _is_checkpoint(path: Path) -> bool:
@@ -86,6 +105,8 @@ TURTLE = Kind("a Turtle export", head_matches(r"(?s)@prefix .*<urn:oonp:"), edit
 CSV_TABLES = Kind(
     "a table of a CSV export", head_matches(r"id,text,meta\b|.*\bdocument_id\b"), editable=True, is_folder=True
 )
+CSV_SHEET = Kind("a sheet that oonp wrote", _is_csv_sheet, editable=True)
+XLSX_SHEET = Kind("a sheet that oonp wrote", _is_xlsx_sheet, editable=True)
 PARQUET_TABLES = Kind("a table of a Parquet export", _is_parquet_export, is_folder=True)
 NEO4J_TABLES = Kind("a table of a Neo4j export", _is_neo4j_table, editable=True, is_folder=True)
 LABEL_STUDIO = Kind(

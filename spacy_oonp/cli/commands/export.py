@@ -12,16 +12,19 @@ from ..options import Encoding
 def export(
     records: Annotated[Path, typer.Argument(help="Records, as JSON Lines.")],
     to: Annotated[
-        str, typer.Option(help="csv, parquet, sqlite, postgres, graphml, turtle, neo4j, labelstudio or brat.")
+        str, typer.Option(help="sheet, csv, parquet, sqlite, postgres, graphml, turtle, neo4j, labelstudio or brat.")
     ],
     output: Annotated[
         str,
         typer.Option(
-            "--output", "-o", help="A file for sqlite, graphml and turtle; a URL for postgres; else a folder."
+            "--output",
+            "-o",
+            help="A .csv or .xlsx file for sheet; a file for sqlite, graphml and turtle; a URL for postgres; "
+            "else a folder.",
         ),
     ],
     escape_formulas: Annotated[
-        bool, typer.Option(help="In csv and neo4j, keep a spreadsheet from running any text as a formula.")
+        bool, typer.Option(help="In CSV files, keep a spreadsheet from running any text as a formula.")
     ] = True,
     schema: Annotated[Path | None, typer.Option(help="Parse values as it says, or offer its labels in a tool.")] = None,
     replace: Annotated[bool, typer.Option("--replace", help="Replace a database's rows, whatever they hold.")] = False,
@@ -36,7 +39,7 @@ def export(
     ] = None,
     encoding: Encoding = None,
 ) -> None:
-    """Write records as tables, a database, a graph, or pre-annotations for an annotation tool."""
+    """Write records as a sheet, tables, a database, a graph, or pre-annotations for an annotation tool."""
     from ...export import export_records, format_name
     from ...identity import MIN_SCORE, link_records
     from ...inputs.known import read_known
