@@ -34,7 +34,9 @@ def join_currencies(row: EventRow, columns: Mapping[str, str], schema: Schema | 
         if not amount or not currency:
             return amount
         whole, own = f"{currency[0]} {amount[0]}", parse(amount[0]).unit
-        if not own and parse(whole).number is not None:
+        # A price such as 1.100 is read only once the schema has a decimal mark, and then it needs its currency.
+        is_bare = parse_value(amount[0], "number").number is not None
+        if is_bare or (not own and parse(whole).number is not None):
             return [whole]
         if not own or own != parse(f"{currency[0]} 1").unit:
             report.drop("currencies that do not fit their amount", row.where, f"{column}: {whole}")

@@ -100,6 +100,11 @@ def test_a_stray_cell_is_named_and_kept(tmp_path):
     assert [fields(record)["day"] for record in records] == [["25/04/2020"], ["03/04/2020"], ["soon"], []]
 
 
+def test_an_amount_that_is_left_open_keeps_its_currency(tmp_path):
+    output, records = convert(tmp_path, "text,fee,fee.currency\nA,1.100,EUR\nB,5,EUR\n", "--strict")
+    assert fields(records[0]) == {"fee": ["EUR 1.100"]} and "cannot be parsed, kept as text (1)" in output
+
+
 def test_a_list_is_split_although_the_text_spells_its_parts_otherwise(tmp_path):
     schema, (record,), _ = drafted(tmp_path, "text,days\nOn 1 and 2 May 2020.,2020-05-01; 2020-05-02\n")
     assert fields(record)["days"] == ["2020-05-01", "2020-05-02"] and schema.objects["Document"].properties["days"].many
