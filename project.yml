@@ -113,6 +113,14 @@ commands:
     help: "Learn MUC-4 from its texts and templates, with an encoder and with vectors"
     script: ["python -m project.download --only muc4", "python -m project.benchmarks.run muc4"]
 
+  - name: sheets
+    help: "From a sheet of contracts to a filled sheet, offline and with an encoder, and memory with ten times the text"
+    script:
+      - "python -m project.benchmarks.sheets offline"
+      - "python -m project.benchmarks.sheets encoder"
+      - "python -m project.benchmarks.sheets memory"
+    no_skip: true
+
   - name: triggers
     help: "Learn generated texts whose events are told of several times"
     script: ["python -m project.breaches corpus/breaches", "python -m project.benchmarks.run triggers"]

@@ -65,14 +65,9 @@ def read_suites() -> dict[str, list[Row]]:
 
 def oonp(*arguments: object, log: Path) -> dict[str, float]:
     """Run a command on one thread, and return its CPU time and peak memory."""
-    command = [
-        sys.executable,
-        "-m",
-        "spacy_oonp",
-        *map(str, arguments),
-        "--code",
-        str(PROJECT / "baselines/ordinal.py"),
-    ]
+    command = [sys.executable, "-m", "spacy_oonp", *map(str, arguments)]
+    if arguments[0] in ("train", "evaluate"):
+        command += ["--code", str(PROJECT / "baselines/ordinal.py")]
     with log.open("a", encoding="utf-8") as file:
         process = subprocess.Popen(command, stdout=file, stderr=file, env=os.environ | {"OMP_NUM_THREADS": "1"})
         _, status, usage = os.wait4(process.pid, 0)

@@ -115,7 +115,9 @@ class Encoder(SavedPipe):
         elif cache:
             files = self._running.files
             new = [eg for eg in examples if eg.reference not in files or not files[eg.reference].exists()]
-            files.update(zip((eg.reference for eg in new), self._cached(cache, [self._cut(eg.predicted) for eg in new])))
+            files.update(
+                zip((eg.reference for eg in new), self._cached(cache, [self._cut(eg.predicted) for eg in new]))
+            )
             self.set_annotations(docs, [files[example.reference] for example in examples])
         else:
             self.set_annotations(docs, self.predict(docs))

@@ -149,8 +149,10 @@ def _object(state: State, obj: ObjectState, id: str, indices: dict[int, int], ce
             | _score(value.score, obj.score, certainty)
             for value in sorted(obj.properties.get(name, ()), key=lambda value: value.mention or 0)
         ]
-        if values or declared.many:
-            data.setdefault("properties", {})[name] = {"values": values} if declared.many else values[0]
+        if declared.many:
+            data.setdefault("properties", {})[name] = {"values": values}
+        elif values or spec.document:  # a document lists every field, so that a sheet has every column
+            data.setdefault("properties", {})[name] = values[0] if values else {"value": None}
     return data | _score(obj.score, certainty)
 
 

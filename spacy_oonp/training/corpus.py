@@ -17,10 +17,10 @@ from ..components.gold import COPY
 from ..components.reader import Reader
 from ..components.sources import UPSTREAM_STAGES, check_given, give
 from ..components.span_groups import PARTIAL
+from ..convert.event_tables.fields import draft_with_fields
 from ..errors import OonpWarning, RecordError
 from ..ontology.records import Extent, Record
 from ..ontology.records.conformance import respell
-from ..ontology.records.draft import draft_schema
 from ..ontology.schema import Schema
 from ..progress import progress
 from ..reading.supervision.located import UNFOUND, is_located
@@ -149,8 +149,8 @@ def _schemas(nlp: Language, records: list[Record]) -> list[Schema]:
     readers = [component for _, component in nlp.pipeline if isinstance(component, Reader)]
     for reader in readers:
         if reader.schema is None and any(record.objects and needs_locating(record) for record in records):
-            reader.use_schema(draft_schema(records))
-    return [reader.schema or draft_schema(records) for reader in readers]
+            reader.use_schema(draft_with_fields(records))
+    return [reader.schema or draft_with_fields(records) for reader in readers]
 
 
 def _categories(nlp: Language, records: list[Record]) -> list[str]:

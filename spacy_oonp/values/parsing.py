@@ -120,7 +120,9 @@ def _search(document: str) -> TextSearch:
 
 
 def _date_of(meta: Any, schema: Schema) -> date | None:
-    """The day in the record's `meta`, under `date`."""
+    """The day in the record's `meta`, under `date`. Where that is a field to be filled, `meta` may hold the answer."""
+    if any(spec.document and find_name("date", spec.properties) for spec in schema.objects.values()):
+        return None
     if not isinstance(meta, Mapping) or not (key := find_name("date", list(map(str, meta)))):
         return None
     found = parse_value(str(meta[key]), "date", date_order=schema.date_order).date

@@ -2,14 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import get_args
 
 from ..evaluation.matching import has_only_values
 from ..evaluation.weak_records import spec_of
 from ..ontology.elements import Parsed
 from ..ontology.records import Property, Record
 from ..ontology.schema import PropertySpec, Schema
+from ..ontology.schema.specs import DateOrder
 from ..values.search import ValueSearch
 
 _PLAIN_TEXT = PropertySpec(type="text")
@@ -46,12 +48,12 @@ def count_found(records: Mapping[str, Record], schema: Schema | None) -> dict[st
     return dict(sorted(columns.items()))
 
 
-def likely_date_order(records: Mapping[str, Record], schema: Schema) -> str | None:
+def likely_date_order(records: Iterable[Record], schema: Schema) -> DateOrder | None:
     """For a schema without `date_order`, the one with which more of the dates are found than with any other."""
     if schema.date_order:
         return None
-    found = dict.fromkeys([None, "dmy", "mdy", "ymd"], 0)
-    for record in records.values():
+    found: dict[DateOrder | None, int] = dict.fromkeys([None, *get_args(DateOrder)], 0)
+    for record in records:
         dates = [(spec, cell) for _, spec, cell in _cells(record, schema) if spec.parse == "date"]
         if not dates or not _DATE_IN_DIGITS.search(record.text):
             continue

@@ -23,7 +23,7 @@ def test_values_stand_beside_the_text():
     record = book(price="£640", title="1984")
     assert parsed(record) == {"price": (640, "GBP", None)}
     assert record["objects"][0]["properties"]["price"] == {"value": "£640", "number": 640, "unit": "GBP"}
-    assert record["version"] == 2
+    assert record["version"] == 3
 
 
 def test_a_record_may_have_nothing_to_parse():

@@ -31,7 +31,8 @@ def check(
     from ...checking.reach import measure_reach
     from ...checking.spans import blank_pipeline, guess_language, load_any_pipeline, spans_off_tokens
     from ...checking.survey import Split, count_table, findings, training_splits
-    from ...ontology.records.draft import draft_schema, drafting_fault
+    from ...convert.event_tables.fields import draft_with_fields
+    from ...ontology.records.draft import drafting_fault
     from ...ontology.records.files import record_files
     from ...ontology.schema import Schema
     from ...weak_labels.counting import count_found, likely_date_order
@@ -46,7 +47,7 @@ def check(
         raise RecordError(faults[0])
     nlp = load_any_pipeline(pipeline) if pipeline else blank_pipeline(lang or guess_language(records.values()))
 
-    drafted = None if declared or drafting_fault(records.values()) else draft_schema(records.values())
+    drafted = None if declared or drafting_fault(records.values()) else draft_with_fields(records.values())
     known = declared or drafted
 
     files = [split.path.name for split in splits]
@@ -58,7 +59,7 @@ def check(
         found |= category_findings(splits, known)
 
     if pipeline:
-        reach = measure_reach(nlp, records.values(), known or draft_schema(records.values()))
+        reach = measure_reach(nlp, records.values(), known or draft_with_fields(records.values()))
         rows = [
             [one_line(name), f"{part.gold:,}", f"{part.exact / part.gold:.1%}", f"{part.overlapping / part.gold:.1%}"]
             for name, part in reach.items()
@@ -71,7 +72,7 @@ def check(
     for name, column in columns.items():
         found[f"values of {one_line(name)} that are not in their texts, and so teach nothing"] = column.missing
         found[f"values of {one_line(name)} that cannot be parsed, and so match only by their words"] = column.unparsed
-    if known and (order := likely_date_order(records, known)):
+    if known and (order := likely_date_order(records.values(), known)):
         found["dates such as 03/04/2020, which can be read in two ways"] = [
             f"More of the dates are found if you add `date_order: {order}` to the schema."
         ]

@@ -13,6 +13,7 @@ from ...ontology.schema.specs import MAX_NAME_LENGTH
 from ...text.keys import name_key
 from ...text.search import TextSearch
 from ...values import require_libraries
+from ...weak_labels.counting import likely_date_order
 from .parse_kinds import Value, draft_date_order, draft_parse, is_among_numbers, sample
 from .rows import TableDocument
 
@@ -56,7 +57,9 @@ def _draft_fields(records: Sequence[Record]) -> Schema:
     can_parse = _can_parse(value for values in columns.values() for value in values)
     fields = {name: _field(name, values, can_parse) | {"many": name in many} for name, values in columns.items()}
     dates = [value.written for name, field in fields.items() if field.get("parse") == "date" for value in columns[name]]
-    return _schema(fields, date_order=draft_date_order(dates))
+    schema = _schema(fields, date_order=draft_date_order(dates))
+    schema.date_order = schema.date_order or likely_date_order(records, schema)
+    return schema
 
 
 def _field(name: str, values: Sequence[Value], can_parse: bool) -> dict[str, Any]:

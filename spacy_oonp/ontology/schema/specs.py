@@ -69,6 +69,7 @@ def _is_currency(code: str) -> bool:
     return not find_spec("babel") or import_extra("babel.numbers", extra="values").is_currency(code)
 
 
+DateOrder = Literal["dmy", "mdy", "ymd"]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME_LENGTH)]
 Names = Annotated[list[Name], Field(max_length=MAX_NAMES), BeforeValidator(_as_list)]
 WrittenPattern = Annotated[Pattern, PlainValidator(_parse_pattern), PlainSerializer(str)]
@@ -179,7 +180,7 @@ class Schema(Model):
     links: dict[Name, LinkSpec] = Field(default={}, max_length=MAX_ENTRIES)
     rules: list[RuleSpec] = Field(default=[], max_length=MAX_ENTRIES)
     # These settle what the text of a parsed property leaves open.
-    date_order: Annotated[Literal["dmy", "mdy", "ymd"] | None, BeforeValidator(_lower)] = None
+    date_order: Annotated[DateOrder | None, BeforeValidator(_lower)] = None
     currency: Annotated[str, AfterValidator(_currency_code)] | None = None
     decimal_mark: Annotated[Literal["point", "comma"] | None, BeforeValidator(_lower)] = None
 

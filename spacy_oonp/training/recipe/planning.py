@@ -10,10 +10,10 @@ from spacy.language import Language
 from spacy.util import get_lang_class
 
 from ...components.sources import check_given
+from ...convert.event_tables.fields import draft_with_fields
 from ...errors import TrainingError
 from ...ontology.records import Record
 from ...ontology.records.conformance import respell
-from ...ontology.records.draft import draft_schema
 from ...ontology.schema import Schema
 from ...reading.action_space import ActionSpace
 from ...reading.supervision.located import is_located
@@ -80,7 +80,7 @@ def plan(
     n_streamed = len(RecordStream(stream)) if stream else 0
     if not stream:
         _check_split(train, records, given)
-    declared = declared or draft_schema(records)
+    declared = declared or draft_with_fields(records)
     _check_split(dev, held_out := read_held_out(dev, declared), given)
     nlp = earlier or _start(lang or pretrained.language, base)
     if lang and (base or start_from) and lang.lower() != nlp.lang:
