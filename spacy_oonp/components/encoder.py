@@ -2,10 +2,12 @@
 
 import gc
 import hashlib
+import shutil
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryFile
+from typing import IO, Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -40,6 +42,9 @@ class _Running:
     frozen: FrozenLayers | None = None
     cache: EncoderCache | None = None  # in training only
     top: TopLayers | None = None  # where training tunes layers
+    saved: IO[bytes] | None = (
+        None  # a frozen model's file. To make it again for each checkpoint would take much memory.
+    )
 
     def __init__(self) -> None:
         # The file in the cache for each training example. It goes by the reference, since spaCy copies the other Doc.
@@ -162,12 +167,16 @@ class Encoder(SavedPipe):
         self.model = load_transformer(self._model_name, self._layers)
         with self._saving():
             saved = self.model.to_bytes()
+        if not self.is_trainable:
+            self._running.saved = TemporaryFile()  # noqa: SIM115  It lives as long as the weights do.
+            self._running.saved.write(saved)
         self.model = build_transformer(self._model_name)
         gc.collect()  # frees the first copy
         self.model.from_bytes(saved)
 
     def _set_up(self, learn_rate: float, steps: int) -> None:
         model, running = self.model.transformer, _Running()
+        running.saved = self._running.saved
         depth = model.config.num_hidden_layers - self.tune_layers
         if depth < 1:
             raise TrainingError(f"tune_layers is {self.tune_layers}, but at least one layer must stay frozen.")
@@ -208,8 +217,14 @@ class Encoder(SavedPipe):
             return super().to_bytes(exclude=exclude)
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        with self._saving():
-            super().to_disk(path, exclude=exclude)
+        if (saved := self._running.saved) is None or "model" in exclude:
+            with self._saving():
+                super().to_disk(path, exclude=exclude)
+            return
+        super().to_disk(path, exclude=[*exclude, "model"])
+        saved.seek(0)
+        with (Path(path) / "model").open("wb") as file:
+            shutil.copyfileobj(saved, file)
 
     def _after_loading(self) -> None:
         self._running = _Running()
