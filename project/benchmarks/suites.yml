@@ -51,7 +51,7 @@ muc4:
   given: ""
   columns: [template_p, template_r, template_f1, several_f1]
   rows:
-    encoder: {options: --encoder distilbert/distilbert-base-uncased --freeze-encoder}  # the texts are in lower case
+    encoder: {options: --encoder google-bert/bert-base-uncased --freeze-encoder}  # the texts are in lower case
     vectors: {options: --vectors en_core_web_lg}
 
 triggers:

@@ -42,9 +42,7 @@ class _Running:
     frozen: FrozenLayers | None = None
     cache: EncoderCache | None = None  # in training only
     top: TopLayers | None = None  # where training tunes layers
-    saved: IO[bytes] | None = (
-        None  # a frozen model's file. To make it again for each checkpoint would take much memory.
-    )
+    saved: IO[bytes] | None = None  # a frozen model's file, which would take much memory to make for each checkpoint
 
     def __init__(self) -> None:
         # The file in the cache for each training example. It goes by the reference, since spaCy copies the other Doc.

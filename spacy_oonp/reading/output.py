@@ -106,12 +106,12 @@ def _events(state: State, objects: list[ObjectState]) -> tuple[dict[int, int], l
     firsts = (document.steps[obj.steps[0]] for obj in objects)
     indices = {span.event: index for index, span in enumerate((s for s in firsts if s.is_event), 1)}
     # An event's faint anchors are left out, unless it has nothing better.
+    best = {span.event: span for span in sorted(state.anchors.taken, key=lambda span: span.probability)}
     spans = {
         (span.start, span.end, span.event): {"index": indices[span.event], "start": span.start, "end": span.end}
         | ({"label": span.label} if span.label else {})
         for span in state.anchors.taken
-        if span.event in indices
-        and (not span.is_faint or span.probability == state.event_objects[span.event].probability)
+        if span.event in indices and (not span.is_faint or span is best[span.event])
     }
     return indices, list(spans.values())
 

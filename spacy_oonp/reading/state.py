@@ -25,7 +25,7 @@ class ObjectState:
     type_id: int
     score: float | None
     kb_id: str | None = None
-    probability: float = 0.0  # the highest that an earlier stage gave to one of its spans
+    probability: float = 0.0  # that it is there at all, by what the earlier stages made of its spans
     is_faint: bool = True  # whether all of its spans are
     steps: list[int] = field(default_factory=list)
     keys: dict[str, None] = field(default_factory=dict)
@@ -113,7 +113,7 @@ class State:
         if self.anchors and span.is_event:
             self.anchors.take(span, self.document.steps[obj.steps[0]].event if obj.steps else len(self.event_objects))
         obj.steps.append(len(self.touched))
-        obj.probability, obj.is_faint = max(obj.probability, span.probability), obj.is_faint and span.is_faint
+        obj.probability, obj.is_faint = _either(obj.probability, span.probability), obj.is_faint and span.is_faint
         obj.keys[span.key] = None
         obj.events.add(span.event)
         self.touched.append(obj)
@@ -152,6 +152,11 @@ class State:
                 offset = self.periods[number].until = max(offset, self.periods[number].since)
             entry = {"by": by, "rule": rule, "link": number, "score": score}
             self.trace.append({"offset": offset, "action": f"{made.action}_link", **entry})
+
+
+def _either(a: float, b: float) -> float:
+    """The odds of two places add up, as they do in the loss that a span finder learns values by."""
+    return 1.0 if max(a, b) == 1 else (a + b - 2 * a * b) / (1 - a * b)
 
 
 def _strings(span: Span) -> list[str]:

@@ -137,6 +137,10 @@ def _pair_verdict(menu: PairMenu, gold: Gold) -> Verdict:
     objects_of = defaultdict(list)
     for number, identity in enumerate(identities):
         objects_of[identity].append(number)
+    # If an event was begun twice, only the likelier copy has links, so that the other can be left out.
+    for numbers in objects_of.values():
+        if state.document.steps[state.objects[numbers[0]].steps[0]].is_event:
+            numbers[:] = [max(numbers, key=lambda number: state.objects[number].probability)]
 
     link_slots = {slot.name: i for i, slot in enumerate(slots) if slot.is_link}
     right = [
