@@ -109,11 +109,13 @@ class Sources:
             return mentions
         by_place = {found[:3]: found for found in candidates if not found.is_faint}
         places = [(span["start"], span["end"], span["label"]) for span in mentions]
+        taken = _Cover(places)
+        if not all(taken.touches(*place) for place in by_place):  # another component has replaced or relabelled one
+            return mentions
         spans = [
             span | {CERTAINTY: by_place[place].as_span()[CERTAINTY]} if place in by_place else span
             for span, place in zip(mentions, places)
         ]
-        taken = _Cover(places)
         spans += [found.as_span() for found in candidates if found.is_faint and not taken.touches(*found[:3])]
         return sorted(spans, key=itemgetter("start", "end", "label"))
 

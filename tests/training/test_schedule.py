@@ -32,3 +32,14 @@ def test_the_config_turns_exploring_off_for_small_batches(tmp_path, mentions, si
     config = make_config(data, data, lang="xx", given="mentions,events")
     assert config["training"]["batcher"]["size"] == size
     assert ("explore" in config["components"]["oonp"]["objective"]) == (size == 2)
+
+
+def test_long_texts_get_small_batches_and_a_large_corpus_is_not_held():
+    short, long, many = (
+        plan_schedule(records, 10, words) for records, words in ((200, 200), (200, 3000), (5000, 3000))
+    )
+    assert (short.batch_size, long.batch_size) == (8, 3)
+    assert (short.is_lazy, many.is_lazy) == (False, True)
+    assert long.docs_at_once < short.docs_at_once
+    encoded = plan_schedule(200, 10, 3000, is_encoded=True)
+    assert (encoded.swapped_copies, encoded.is_lazy) == (0, False)

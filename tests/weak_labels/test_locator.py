@@ -3,10 +3,11 @@
 import pytest
 
 from spacy_oonp import Record, Schema, score_records
-from spacy_oonp.reading.supervision.located import LOCATED
+from spacy_oonp.reading.supervision.located import LOCATED, UNFOUND
 from spacy_oonp.text.search import TextSearch
 from spacy_oonp.weak_labels.locator import locate_records
 from tests.corpora import ROOT
+from tests.reading.contracts import CONTRACT
 
 SCHEMA = Schema.from_file(ROOT / "assets" / "theft-en" / "schema.yml")
 
@@ -83,3 +84,28 @@ def test_an_alias_is_as_right_as_the_value():
         score_records([gold], [weak(gold.text, {"p": ("Person", {"name": name})}, [])]) for name in ("mrs l", "L")
     ]
     assert [score["fact_f1"] for score in scores] == [100, 0]
+
+
+def test_an_event_may_be_told_wherever_its_clues_are_and_one_with_none_anywhere():
+    text = "A ring went missing. It rained. Police found the ring."
+    record = weak(text, {"ring": ("Item", {"description": "ring"})}, [("stolen", "ring", "e")])
+    record.objects.append(record.objects[0].model_copy(update={"id": "untold"}))
+    located = locate(record)
+    assert places(located, "e") == [(0, "A ring went missing."), (32, "Police found the ring.")]
+    assert places(located, "untold") == [(0, text)]
+
+
+def test_fields_are_found_by_their_meaning_and_what_is_not_found_is_unknown():
+    cells = {"party": ["Acme Inc", "Nobody"], "signed": "2001-04-18", "place": "Mars", "kind": "lease"}
+    text = "ACME, Inc. signs on the 18th day of April, 2001. Dated April 18, 2001."
+    record = Record.from_dict({"text": text, "objects": [{"id": "d", "type": "Contract", "properties": cells}]})
+    (located,) = locate_records([record], CONTRACT)
+    fields = located.objects[0].properties
+    assert [entry.mention is not None for entry in fields["party"].values] == [True, False]
+    assert (located.value_of(fields["signed"]), fields["signed"].aliases) == (
+        "18th day of April, 2001",
+        ["April 18, 2001"],
+    )
+    assert "place" not in fields
+    assert (fields["kind"].value, located.is_weak) == ("lease", False)
+    assert getattr(located, UNFOUND) == ["PARTY", "PLACE"]

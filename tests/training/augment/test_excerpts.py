@@ -1,6 +1,7 @@
 from spacy_oonp import Record, weaken
 from spacy_oonp.ontology.records.conformance import conform
-from spacy_oonp.training.augment.excerpts import excerpt, passages
+from spacy_oonp.training.augment.excerpts import passages
+from spacy_oonp.training.augment.stretches import restrict
 from tests.reading.samples import THEFT, contents, marked, thefts
 
 TWO_EVENTS = Record.from_dict(
@@ -10,6 +11,10 @@ TWO_EVENTS = Record.from_dict(
         *("suspect ann e1", "stolen bike e1", "victim bo e1", "suspect ann e2", "stolen lamp e2"),
     )
 )
+
+
+def excerpt(record, passage):
+    return restrict(record, [(passage.start, passage.end)])
 
 
 def test_an_excerpt_holds_only_what_its_passage_names():
