@@ -3,12 +3,12 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from spacy_oonp.weak_labels.search import ValueSearch
 
 from spacy_oonp import Schema
 from spacy_oonp.ontology.schema import PropertySpec
 from spacy_oonp.values import parse_value
 from spacy_oonp.values.places import says
+from spacy_oonp.values.search import ValueSearch
 from tests.values.placed import parse_marked
 from tests.values.test_right_or_empty import SENTENCES, values
 
