@@ -45,7 +45,7 @@ def trained(tmp_path_factory):
 
     schema = write_schema(tmp_path_factory.mktemp("schema"))
     nlp = toy_pipeline(schema=str(schema))
-    fit(nlp, thefts(64), steps=240)
+    fit(nlp, thefts(64), steps=300)
     schema.unlink()
     return nlp
 

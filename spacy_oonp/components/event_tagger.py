@@ -50,6 +50,7 @@ def _trimmed(doc: Doc, found: Passages) -> list[Span]:
 
 class EventTagger(TorchPipe):
     _defaults = component_defaults("oonp_events")
+    _by_word = False
 
     def __init__(self, vocab: Vocab, model: Model, name: str, *, spans_key: str, normalize_layout: bool | None) -> None:
         self.vocab = vocab
@@ -104,7 +105,7 @@ class EventTagger(TorchPipe):
         if (anchors := decoder.anchors(cuts, scores, events)) is None:
             return Tagged(_in_characters(words, events), None)
         candidates = [Candidate(*anchor) for anchor in _in_characters(words, anchors)]
-        if self.cfg.get("weighs"):  # the reader of a format 2 tagger has not learnt to weigh probabilities
+        if self.cfg["weighs"]:
             candidates = [
                 found._replace(probability=decoder.probability(cuts, scores, anchor), is_faint=anchor not in events)
                 for found, anchor in zip(candidates, anchors)
@@ -146,7 +147,7 @@ class EventTagger(TorchPipe):
             )
         self.cfg.pop("proposes", None)
         self.cfg["event_labels"], self._decoder = sorted(labels), PassageDecoder
-        build_module(self.model, self._sample(examples, nlp), n_tags=len(self.tags))
+        build_module(self.model, self._sample(examples, nlp), n_tags=len(self.tags), by_word=self._by_word)
 
     def _training_job(self, examples: list[Example]) -> Job | None:
         words = [self.words(example.predicted) for example in examples]

@@ -223,7 +223,7 @@ class Reader(TorchPipe):
             )
             rollout(states, StringMatchPolicy())
             return states
-        if (longest := self.cfg.get("longest")) and any(len(s.document.text) > FAR_LONGER * longest for s in states):
+        if (longest := self.cfg["longest"]) and any(len(s.document.text) > FAR_LONGER * longest for s in states):
             self._warn_once(
                 f"A text is over {FAR_LONGER} times as long as any that {self.name!r} was trained on, which had up to "
                 f"{longest:,} characters. Expect more mistakes in it. Train on texts like those that you parse."
@@ -283,7 +283,7 @@ class Reader(TorchPipe):
             return None
 
         step = self.cfg["updates"]
-        self.cfg["longest"] = max(self.cfg.get("longest", 0), *map(whole_length, records))
+        self.cfg["longest"] = max(self.cfg["longest"], *map(whole_length, records))
         self.cfg |= {"is_trained": True, "updates": step + 1, "calibration": None}  # the old curves no longer fit
 
         def job(network: Network, vectors: Tensor) -> Tensor:

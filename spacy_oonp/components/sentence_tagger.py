@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from typing import cast
 
 import numpy as np
-from scipy.special import logit
+from scipy.special import expit, logit, logsumexp
 from spacy.language import Language
 from spacy.training import Example
 from torch import Tensor, nn
@@ -24,6 +24,8 @@ from .words import Words
 class SentenceTagger(EventTagger):
     """A sentence may tell of several kinds, so each has a probability of its own."""
 
+    _by_word = True
+
     @property
     def tags(self) -> list[int | str]:
         return list(self.cfg["event_labels"])
@@ -36,18 +38,25 @@ class SentenceTagger(EventTagger):
         return logits.detach().sigmoid().cpu().numpy()
 
     def _decode(self, words: Words, cuts: list[int], scores: np.ndarray) -> Tagged:
-        found = []
-        for unit, tag in np.argwhere(scores > self.cfg["least"]).tolist():
-            score, place = float(scores[unit, tag]), words.offsets(cuts[unit], cuts[unit + 1])
-            found.append(Candidate(*place, self.cfg["event_labels"][tag], score, score <= self.cfg["threshold"]))
-        found.sort(key=lambda each: (each.start, -each.probability))
+        """A sentence is offered under its likeliest kind, with the odds of all. Another kind has to be sure by itself."""
+        found, threshold = [], self.cfg["threshold"]
+        totals = expit(logsumexp(logit(scores.astype(float).clip(max=1 - 1e-9)), axis=1))
+        for unit in np.flatnonzero(totals > self.cfg["least"]).tolist():
+            place, (best, *others) = words.offsets(cuts[unit], cuts[unit + 1]), np.argsort(-scores[unit])
+            kinds = [
+                (best, totals[unit]),
+                *((tag, scores[unit, tag]) for tag in others if scores[unit, tag] > threshold),
+            ]
+            found += [
+                Candidate(*place, self.cfg["event_labels"][tag], float(p), bool(p <= threshold)) for tag, p in kinds
+            ]
         return Tagged([each[:3] for each in found if not each.is_faint], found)
 
     def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
         super().initialize(get_examples, nlp=nlp)
         self.cfg["least"] = LEAST_PROBABILITY
-        # Most sentences tell of no event.
-        nn.init.constant_(cast(UnitTagger, shim_of(self.model).module).output.bias, logit(LEAST_PROBABILITY))
+        # Most sentences tell of no event, and at first each word adds odds of about 1 to its sentence.
+        nn.init.constant_(cast(UnitTagger, shim_of(self.model).module).output.bias, 2 * logit(LEAST_PROBABILITY))
 
     def _loss(self, logits: Tensor, examples: list[Example], units: list[list[int]]) -> Tensor:
         """A text that has no event of a kind is a sure negative for it. One that has may tell of it elsewhere too."""

@@ -73,8 +73,8 @@ class SpanFinder(TorchPipe):
 
     @property
     def _least_logit(self) -> float:
-        """Of a candidate. A span finder of format 2 has no `least`, and offers nothing under its threshold."""
-        return logit(min(self.cfg.get("least") or 1, self.threshold))
+        """Of a candidate. Without `least`, nothing under the threshold is offered."""
+        return logit(min(self.cfg["least"] or 1, self.threshold))
 
     def _decode(self, words: Sequence[Words], logits: Tensor) -> list[list[Candidate]]:
         """The likeliest spans first, each unless it clashes with one that is taken. A faint one clashes with any."""
@@ -107,7 +107,7 @@ class SpanFinder(TorchPipe):
             ]
             spans = [covering_span(doc, *c[:3]) for c in candidates if not c.is_faint]
             spans = cues.set_aside(doc, spans) if has_cues else spans
-            offers = self._offers(candidates) if self.cfg.get("least") or self.key == "events" else None
+            offers = self._offers(candidates) if self.cfg["least"] or self.key == "events" else None
             if self.key == "ents":
                 write_spans(doc, self.key, [*preset, *filter_spans(_beside(spans, preset))], offers)
             else:
@@ -115,8 +115,8 @@ class SpanFinder(TorchPipe):
                 write_spans(doc, self.key, spans, offers, scores=scores)
 
     def _offers(self, candidates: list[Candidate]) -> list[Candidate]:
-        """The reader of a format 2 span finder has not learnt to weigh probabilities."""
-        return candidates if self.cfg.get("least") else [Candidate(*found[:3]) for found in candidates]
+        """Without `least`, they are offered as certain."""
+        return candidates if self.cfg["least"] else [Candidate(*found[:3]) for found in candidates]
 
     def _spans(self, doc: Doc) -> Iterable[Span] | None:
         """None if the Doc does not say where they are."""

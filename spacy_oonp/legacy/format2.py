@@ -9,6 +9,10 @@ from torch import Tensor, nn
 def upgrade_cfg(cfg: dict[str, Any]) -> dict[str, Any]:
     if "window" in cfg:  # an encoder, which keeps to the float vectors that the other components were trained on
         return cfg | {"compact": False}
+    if "rival_below" in cfg:  # a span finder, whose reader has not learnt to weigh faint spans or probabilities
+        return cfg | {"least": None}
+    if "event_labels" in cfg:  # an event tagger, likewise
+        return cfg | {"weighs": False}
     if curves := cfg.get("calibration"):  # a reader that began in format 1 has no curve of its own for events
         return cfg | {"calibration": {"event": curves["object"]} | curves}
     return cfg

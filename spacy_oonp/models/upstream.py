@@ -48,4 +48,4 @@ def build_event_tagger(tok2vec: Tok2Vec, width: int) -> Model:
 
 
 def _build_units(sizes: dict[str, Any]) -> UnitTagger:
-    return UnitTagger(sizes["n_in"], sizes["width"], sizes["n_tags"])
+    return UnitTagger(sizes["n_in"], sizes["width"], sizes["n_tags"], by_word=sizes.get("by_word", False))

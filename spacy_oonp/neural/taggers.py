@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from .decisions import IMPOSSIBLE
 from .inline import BiEncoder
-from .layers import Dropout, as_index, pool, take
+from .layers import Dropout, as_index, log_sum_exp, pool, take
 
 
 class SpanTagger(nn.Module):
@@ -40,18 +40,26 @@ class SpanTagger(nn.Module):
 
 
 class UnitTagger(nn.Module):
-    """Tags runs of tokens, such as clauses, each in the context of all others in its document."""
+    """Tags runs of tokens, such as clauses, each in the context of all others in its document.
 
-    def __init__(self, n_in: int, width: int, n_tags: int) -> None:
+    With `by_word`, each token has a score for each tag too, and their odds add up. That finds telling words far sooner.
+    """
+
+    def __init__(self, n_in: int, width: int, n_tags: int, *, by_word: bool = False) -> None:
         super().__init__()
         self.dropout = Dropout()
         self.unit = nn.Sequential(nn.Linear(3 * n_in, width), nn.LayerNorm(width))
         self.encoder = BiEncoder("lstm", width, width, 1)
         self.output = nn.Linear(3 * width, n_tags)
+        self.words = nn.Sequential(Dropout(), nn.Linear(n_in, n_tags, bias=False)) if by_word else None
 
     def forward(self, vectors: Tensor, starts: np.ndarray, counts: Sequence[int]) -> Tensor:
         """`starts` has each unit's first token, and `counts` each document's number of units. [units, tags]"""
         lasts = np.append(starts[1:], len(vectors)) - 1
         parts = take(vectors, starts), take(vectors, lasts), pool(vectors, np.arange(len(vectors)), starts)
         units = self.unit(self.dropout(torch.cat(parts, dim=1)))
-        return self.output(self.dropout(torch.cat((self.encoder(units, counts), torch.relu(units)), dim=1)))
+        logits = self.output(self.dropout(torch.cat((self.encoder(units, counts), torch.relu(units)), dim=1)))
+        if self.words is None:
+            return logits
+        cells = np.repeat(np.arange(logits.numel()).reshape(logits.shape), lasts - starts + 1, axis=0)
+        return logits + log_sum_exp(self.words(vectors).flatten(), cells.ravel(), logits.numel()).view_as(logits)

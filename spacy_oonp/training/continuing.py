@@ -75,14 +75,14 @@ def _keep_labels(old: Any, new: Any) -> None:
             sharing=max(kept["sharing"], fitted["sharing"]),
             linked_only=fitted["linked_only"] or kept["linked_only"],
         )
-        new.cfg |= {name: old.cfg.get(name, 0) for name in ("is_trained", "updates", "longest")}
+        new.cfg |= {name: old.cfg[name] for name in ("is_trained", "updates", "longest")}
     elif isinstance(new, SpanFinder):
         new.cfg["labels"] = sorted({*old.cfg["labels"], *new.cfg["labels"]})
-        new.cfg["least"] = old.cfg.get("least")
+        new.cfg["least"] = old.cfg["least"]
         sizes |= {"n_labels": len(new.cfg["labels"]), "max_length": max(before["max_length"], sizes["max_length"])}
     else:
         new.cfg["event_labels"] = sorted({*old.cfg["event_labels"], *new.cfg["event_labels"]})
-        new.cfg["weighs"] = old.cfg.get("weighs", False)
+        new.cfg["weighs"] = old.cfg["weighs"]
         sizes["n_tags"] = len(new.tags)
     shim.build(sizes)
 
@@ -121,7 +121,7 @@ def _axes(pipe: Any, module: Any) -> dict[str, dict[int, Names]]:
             "lengths": {0: list(pipe.cfg["labels"])},
         }
     if isinstance(pipe, EventTagger):
-        return {"output.weight": {0: pipe.tags}, "output.bias": {0: pipe.tags}}
+        return {name: {0: pipe.tags} for name in ("output.weight", "output.bias", "words.1.weight")}
     space, sizes = pipe.action_space, shim_of(pipe.model).cfg
 
     def each(names: Names, count: int) -> Names:

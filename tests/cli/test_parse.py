@@ -209,7 +209,7 @@ def test_keys_of_the_users_own_pass_through_and_can_be_resumed(model, tmp_path):
     assert parse(model, source, "-o", output).exit_code == 0
     assert "Already there: 1." in parse(model, source, "-o", output, "--resume").stderr
     (record,) = read_records(output)
-    assert (record.version, record.model_extra) == (2, own | {"input_version": "2024-draft"})
+    assert (record.version, record.model_extra) == (3, own | {"input_version": "2024-draft"})
 
 
 def test_a_failed_write_names_the_output(model, tmp_path, monkeypatch):

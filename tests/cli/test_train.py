@@ -40,6 +40,7 @@ def test_the_best_model_has_its_scores_fitted_to_the_development_records(tmp_pat
         return abs(sum(score - right for found in outcomes.values() for score, right in found))
 
     assert gap(best) < gap(last) / 2
+    best.get_pipe("oonp").adjust(link_lean=0.0)  # it was fitted too
     assert scores(best, thefts(4)) == scores(last, thefts(4))
     best.update([make_example(best, record) for record in thefts(2)], sgd=False)
     assert gap(best) == gap(last)
@@ -205,7 +206,7 @@ def test_a_second_source_learns_labels_in_another_letter_case(tmp_path, base_wit
     records = thefts(4)
     for mention in (mention for record in records for mention in record.mentions):
         mention.label = mention.label.lower()
-    assert train(tmp_path, *base_without_items, records=records).get_pipe("spancat").labels == ("item",)
+    assert train(tmp_path, *base_without_items, records=records).get_pipe("spancat").labels == ("ITEM",)
 
 
 def test_what_weak_records_cannot_teach_is_named(tmp_path, base_without_items):

@@ -99,7 +99,8 @@ def test_a_person_named_at_the_start_and_the_end_of_a_long_document_is_one_objec
     middle = " ".join(f"{{[Al{n} Bay{n}:PERSON] took a [bike:ITEM] from [Jo{n} Fox{n}:PERSON].}}" for n in range(150))
     ends = "{[Ann Lee:PERSON] took a [ring:ITEM] from [Bo Diaz:PERSON].}", "{[Lee:PERSON] took a [coat:ITEM].}"
     record = marked(f"The court sat today. {ends[0]} {middle} {ends[1]}")
-    (output,) = parse_records(trained, [record], given=["mentions", "events"])
+    with warnings.catch_warnings(action="ignore"):  # of a text far longer than any in training
+        (output,) = parse_records(trained, [record], given=["mentions", "events"])
     people = Ontology(output).objects("Person")
     assert len(people) > 100
     assert people[0].mentions[-1].start == record["mentions"][-2]["start"]

@@ -28,7 +28,7 @@ def test_values_stand_beside_the_text():
 
 def test_a_record_may_have_nothing_to_parse():
     record = book(price="priceless", sold=None)
-    assert (parsed(record), record["version"]) == ({}, 2)
+    assert (parsed(record), record["version"]) == ({}, 3)
 
 
 def test_the_schema_and_meta_settle_what_is_open():
@@ -94,7 +94,7 @@ def test_an_object_takes_the_id_of_its_mentions():
     mentions = [{"start": 0, "end": 1, "label": "BOOK", "kb_id": "Q1"}]
     record = {"text": "x", "mentions": mentions, "objects": [{"id": "b", "type": "Book", "mentions": [0]}]}
     add_values(record, None)
-    assert (record["objects"][0]["kb_id"], record["version"]) == ("Q1", 2)
+    assert (record["objects"][0]["kb_id"], record["version"]) == ("Q1", 3)
 
 
 def test_a_missing_library_is_named_before_any_value_needs_it(monkeypatch):

@@ -39,34 +39,31 @@ def _place_anchors(gold: Gold, document: Document) -> None:
     steps = [step for step, span in enumerate(document.steps) if span.is_event]
     anchors = [document.steps[step] for step in steps]
     events = [n for n, obj in enumerate(gold.record.objects or ()) if obj.event is not None]
-    fits, holds = np.zeros((2, len(events), len(anchors)), dtype=bool)
+    # By event and anchor: whether it lies in one of the event's places, and whether it is tagged as the event's kind.
+    holds, fits = np.zeros((2, len(events), len(anchors)), dtype=bool)
     for row, n in enumerate(events):
         own = [span for span in gold.record.events() if span.index == (gold.record.objects or [])[n].event]
-        type_id = document.action_space.classes.index(gold.classes[n])
-        fits[row] = [type_id in anchor.type_ids and any(_agree(span, anchor) for span in own) for anchor in anchors]
-        holds[row] = fits[row] & [any(_holds(span, anchor) for span in own) for anchor in anchors]
-    fits &= holds | [anchor.label is not None for anchor in anchors]
+        type_id, kinds = document.action_space.classes.index(gold.classes[n]), {span.label for span in own} - {None}
+        holds[row] = [type_id in anchor.type_ids and any(_holds(span, anchor) for span in own) for anchor in anchors]
+        fits[row] = [type_id in anchor.type_ids and anchor.label in kinds for anchor in anchors]
     # Where several events may share a sentence, it is offered once for each. The first of those is used first.
-    places = [(anchor.start, anchor.end, anchor.label) for anchor in anchors]
+    places = [(anchor.start, anchor.end) for anchor in anchors]
     ranks = np.array([places[:column].count(place) for column, place in enumerate(places)])
     likes = np.array([anchor.probability for anchor in anchors]) / (1 + ranks)
-    table = holds * (1 + likes) + (fits & (fits.sum(axis=0) == 1)) * likes
+    table = holds * (1 + fits + likes) + ~holds * (fits & (fits.sum(axis=0) == 1)) * likes
     chosen = {column: row for row, column in best_pairs(table)}
     for column, step in enumerate(steps):
-        holding, fitting = ([events[row] for row in np.flatnonzero(each[:, column])] for each in (holds, fits))
+        both = holds[:, column] & fits[:, column]
+        rows = next(filter(np.any, (both, holds[:, column])), fits[:, column])
+        owners = [events[row] for row in np.flatnonzero(rows)]
         if column in chosen:
             gold.owners[step] = events[chosen[column]]
-        elif ranks[column] or not fitting:
+        elif ranks[column] or not owners:
             gold.owners[step] = NOBODY
-        elif len(holding) == 1:
-            gold.owners[step] = holding[0]
         else:
-            gold.optional[step] = set(holding or fitting)
-            gold.owners[step] = fitting[0] if len(fitting) == 1 else NOT_NEW
-
-
-def _agree(span: EventSpan, anchor: Span) -> bool:
-    return not span.label or not anchor.label or span.label == anchor.label
+            gold.owners[step] = owners[0] if len(owners) == 1 else NOT_NEW
+            if len(owners) > 1 or not holds[:, column].any():
+                gold.optional[step] = set(owners)
 
 
 def _holds(span: EventSpan, anchor: Span) -> bool:
