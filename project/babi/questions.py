@@ -77,7 +77,7 @@ def handovers(ontology: Ontology, offset: int) -> Iterator[dict[str, str]]:
 
 
 def _name(obj: Object) -> str:
-    return (obj["name"] or "").lower()
+    return str(obj["name"] or "").lower()
 
 
 def _last(names: Iterable[str]) -> str | None:

@@ -60,7 +60,8 @@ def short_runs(model: Path, output: Path) -> dict[str, list[float]]:
     output.mkdir(parents=True, exist_ok=True)
     (grown := output / "grown.yml").write_text(Schema.from_dict(schema).to_yaml(), encoding="utf-8")
     models = {"before": model}
-    for name, options in {"20-updates": [20], "1-update-grown": [1, "--schema", grown]}.items():
+    runs: dict[str, list[object]] = {"20-updates": [20], "1-update-grown": [1, "--schema", grown]}
+    for name, options in runs.items():
         train(few, output / name, "--start-from", model, "--training.max_steps", *options)
         models[name] = output / name / "model-best"
     scores = {name: score_records(test, parse(path, test, output)) for name, path in models.items()}

@@ -32,9 +32,10 @@ def item_values(corpus: Path) -> Iterator[Value]:
         for record in (record.to_dict() for record in read_records(file)):
             add_values(record, schema)
             for item in Ontology.from_dict(record).objects("Item"):
-                if span := item.property_evidence.get("value"):
-                    before, after = record["text"][: span.start][-_BESIDE:], record["text"][span.end :][:_BESIDE]
-                    yield Value(span.text, f"{before}[{span.text}]{after}", item.parsed.get("value", Parsed()))
+                for value in item.values_of("value"):
+                    if span := value.evidence:
+                        before, after = record["text"][: span.start][-_BESIDE:], record["text"][span.end :][:_BESIDE]
+                        yield Value(span.text, f"{before}[{span.text}]{after}", value.parsed)
 
 
 def main(argv: list[str] | None = None) -> None:

@@ -38,7 +38,7 @@ class SentenceTagger(EventTagger):
         return logits.detach().sigmoid().cpu().numpy()
 
     def _decode(self, words: Words, cuts: list[int], scores: np.ndarray) -> Tagged:
-        """A sentence is offered under its likeliest kind, with the odds of all. Another kind has to be sure by itself."""
+        """A sentence is offered under its likeliest kind, with the odds of all. Another kind must be sure alone."""
         found, threshold = [], self.cfg["threshold"]
         totals = expit(logsumexp(logit(scores.astype(float).clip(max=1 - 1e-9)), axis=1))
         for unit in np.flatnonzero(totals > self.cfg["least"]).tolist():
@@ -71,7 +71,8 @@ class SentenceTagger(EventTagger):
 
     def _events(self, example: Example, cuts: list[int]) -> list[tuple[int, set[int]]]:
         """For each gold event, its tag and the sentences that its spans touch."""
-        words, places = self.words(example.predicted), defaultdict(set)
+        words = self.words(example.predicted)
+        places: dict[tuple[int, int], set[int]] = defaultdict(set)
         for span in example.reference.spans.get(self.key, ()):
             first, stop = words.touched_by(span)
             touched = {unit for unit, (start, end) in enumerate(pairwise(cuts)) if start < stop and first < end}

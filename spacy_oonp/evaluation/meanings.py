@@ -3,6 +3,7 @@
 That holds for the values of weak objects, for a document's fields, and for lists of values.
 """
 
+import re
 from collections.abc import Hashable, Iterator
 
 from ..ontology.elements import Parsed
@@ -13,6 +14,8 @@ from ..values.parsing import parsing_options, read_value
 from ..values.texts import parse_value
 from .matching import Graph, Node
 from .weak_records import spec_of
+
+_WRONG_BOUNDARY = re.compile(r"^[.,;:!?]*\s|\s$")  # as in ". Mary", which has the end of the sentence before it
 
 
 def add_meanings(graph: Graph, record: Record, schema: Schema | None, *, is_gold: bool) -> None:
@@ -28,12 +31,13 @@ def add_meanings(graph: Graph, record: Record, schema: Schema | None, *, is_gold
             continue
         for entry, value in zip(prop.entries, node.values_of(name)):
             aliases = (entry.aliases or []) if is_gold else []
-            parsed = read_value(record, entry, spec and spec.parse, options)
+            parsed = read_value(record, entry, spec.parse if spec else None, options)
             readings = [parsed, *(_parse(alias, spec, options) for alias in aliases)]
             if not is_gold:
                 readings.append(parsed._replace(unit=None))  # 4,000 euros is right for 4000
             keys: list[Hashable] = [reading for reading in readings if reading != Parsed()]
-            keys += [("unpunctuated", unpunctuated_key(spelling)) for spelling in (value, *aliases)]
+            if is_gold or not _WRONG_BOUNDARY.search(value):
+                keys += [("unpunctuated", unpunctuated_key(spelling)) for spelling in (value, *aliases)]
             node.meanings.setdefault((name, value), keys)
     for node in graph.nodes.values() if is_gold else ():
         node.merge_equal_values()

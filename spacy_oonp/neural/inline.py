@@ -70,7 +70,8 @@ class InlineMemory(nn.Module):
 
     def forward(self, vectors: Tensor, documents: Sequence[Document]) -> Inline:
         """From [tokens, n_in], with a row for the `spans` of each document in turn."""
-        tagged, spans, labels, lengths = [], [], [], []
+        tagged, spans, lengths = [], [], []
+        labels: list[int] = []
         features: list[tuple] = []
         base, pick = 0, itemgetter(*self.bits.features)
         for document in documents:

@@ -37,7 +37,8 @@ class PairMenu:
         document, action_space = state.document, state.action_space
         n_steps, n_objects = len(document.steps), len(state.objects)
         self.type_ids = np.array([obj.type_id for obj in state.objects] + document.value_type_ids, dtype=np.int64)
-        self.probabilities = np.array([node.probability for node in (*state.objects, *document.values)], np.float32)
+        probabilities = [obj.probability for obj in state.objects] + [span.probability for span in document.values]
+        self.probabilities = np.array(probabilities, dtype=np.float32)
         owned = [(step, obj.number) for step, obj in enumerate(state.touched) if obj]
         owned += [(n_steps + i, n_objects + i) for i in range(len(document.values))]
         spans = document.spans

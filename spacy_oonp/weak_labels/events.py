@@ -37,7 +37,7 @@ def support(clues: Sequence[set[Clue]], units: Sequence[Place]) -> np.ndarray:
 def places_of_events(clues: Sequence[set[Clue]], sentences: Sequence[Place]) -> list[list[Place]]:
     """The sentences that may tell of each event. One with no clue may be told anywhere, so it gets the whole text."""
     return [
-        [sentences[unit] for unit in np.flatnonzero(row >= LEAST_SUPPORT * row.max())]
+        [sentences[unit] for unit in np.flatnonzero(row >= LEAST_SUPPORT * row.max()).tolist()]
         if row.any()
         else [(sentences[0][0], sentences[-1][1])]
         for row in support(clues, sentences)

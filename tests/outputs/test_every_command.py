@@ -160,8 +160,8 @@ def test_a_file_of_another_kind_is_not_written_over(run):
 def test_a_failing_run_leaves_the_old_output(run, spoil):
     source, before = run.inputs[0], contents(OUT)
     source.write_bytes(spoil(source.read_bytes()))
-    run()  # a command that passes over a bad line writes the same again
-    assert contents(OUT) == before
+    run()  # a command that passes over a bad line writes the same again, and may keep a backup
+    assert {path: data for path, data in contents(OUT).items() if ".oonp-backups" not in path.parts} == before
 
 
 def test_a_rerun_replaces_its_own_output(run):

@@ -83,7 +83,7 @@ def _value_fault(record: Record, obj: ObjectRecord, prop: Property, declared: Pr
     if declared.type == "category":
         value = record.value_of(prop)
         prop.value = value and (find_name(value, declared.values) or value)
-        return None if prop.value in declared.values else unknown("value", prop.value, declared.values)
+        return None if prop.value in declared.values else unknown("value", prop.value or "", declared.values)
     if prop.mention is None:
         return None
     if declared.labels and not find_name(label := (record.mentions or [])[prop.mention].label, declared.labels):

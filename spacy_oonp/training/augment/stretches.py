@@ -14,7 +14,7 @@ def restrict(record: Record, stretches: Sequence[Place]) -> Record:
     """What the stretches name, and the links among that. They must be in order and apart."""
     offsets = accumulate((end - start + len(_GAP) for start, end in stretches), initial=0)
     moves = [(start, end, offset - start) for (start, end), offset in zip(stretches, offsets)]
-    mentions = {
+    mentions: dict[int, dict[str, Any]] = {
         i: {"start": mention.start + shift, "end": mention.end + shift, "label": mention.label}
         for i, mention in enumerate(record.mentions or ())
         for start, end, shift in moves
