@@ -283,7 +283,8 @@ class Reader(TorchPipe):
             return None
 
         step = self.cfg["updates"]
-        self.cfg["longest"] = max(self.cfg["longest"], *map(whole_length, records))
+        if self.cfg["longest"] is not None:
+            self.cfg["longest"] = max(self.cfg["longest"], *map(whole_length, records))
         self.cfg |= {"is_trained": True, "updates": step + 1, "calibration": None}  # the old curves no longer fit
 
         def job(network: Network, vectors: Tensor) -> Tensor:

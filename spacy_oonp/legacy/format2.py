@@ -13,6 +13,7 @@ def upgrade_cfg(cfg: dict[str, Any]) -> dict[str, Any]:
         return cfg | {"least": None}
     if "event_labels" in cfg:  # an event tagger, likewise
         return cfg | {"weighs": False}
+    cfg = cfg | {"longest": None}  # a reader, which did not note the length of its training texts
     if curves := cfg.get("calibration"):  # a reader that began in format 1 has no curve of its own for events
         return cfg | {"calibration": {"event": curves["object"]} | curves}
     return cfg

@@ -20,8 +20,8 @@ from .thresholds import CANDIDATES
 
 Names = list[Any]  # one for each row or column
 _OURS = (Reader, SpanFinder, EventTagger)
-# Over trained layers, random outputs for a new label or link would fire everywhere.
-_QUIET = ("tokens.3.weight", "tokens.3.bias", "pairs.output.weight")
+# Over trained layers, random weights for a new label or link would fire everywhere, and for a new feature be noise.
+_QUIET = ("tokens.3.weight", "tokens.3.bias", "pairs.output.weight", "symbols.weight")
 
 
 def load_earlier(path: str | Path, *, exclude: Sequence[str] = ()) -> Language:
@@ -106,7 +106,7 @@ def _copy_weights(old: Any, new: Any) -> None:
                 for side in (0, 1)
             )
             with torch.no_grad():
-                if name in _QUIET:
+                if name.endswith(_QUIET):
                     weights.zero_()
                 weights[targets] = before[name][sources]
 
