@@ -47,8 +47,9 @@ def plan_schedule(
     is_continued: bool = False,
     is_streamed: bool = False,
     has_base: bool = False,
+    parts_of_text: float = 1,
 ) -> Schedule:
-    """`mentions` and `words` are the mean numbers in a record."""
+    """`mentions` and `words` are the mean numbers in a record. Each part of a long text counts as a record."""
     steps = 1200 if objective == "supervised" else 1000
     if finds_mentions:
         steps = 1400
@@ -81,5 +82,5 @@ def plan_schedule(
         swapped_copies=0 if objective == "reinforce" else copies,
         is_lazy=is_streamed or (copies > held_copies and not has_base),
         # Each Doc of a batch holds its vectors, and those of an encoder are wide.
-        docs_at_once=min(64 if is_encoded else 256, max(int(PREDICTED_WORDS / max(words, 1)), 1)),
+        docs_at_once=min(64 if is_encoded else 256, max(int(PREDICTED_WORDS / max(words * parts_of_text, 1)), 1)),
     )

@@ -22,13 +22,13 @@ from .. import storage
 from ..configs import component_defaults
 from ..errors import ModelError, OonpWarning, RuleError
 from ..evaluation.calibration import rescore
-from ..legacy.cues import remove_cues
 from ..models.pretrained import ENCODED
 from ..models.reader import initialize_reader
 from ..models.torch_layer import Job, shim_of
 from ..neural.network import Network
 from ..neural.objectives import Objective
 from ..neural.policy import read
+from ..ontology.records import Record
 from ..ontology.records.conformance import respell
 from ..ontology.records.draft import draft_schema
 from ..ontology.schema import Schema
@@ -97,6 +97,7 @@ class Reader(TorchPipe):
         self._action_space: tuple[object, ActionSpace] | None = None
         self._warned: set[str] = set()
         self._label_watch = LabelWatch()
+        self.corpus: Sequence[Record] = ()  # set by a lazy corpus, of which `initialize` gets only the first examples
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -172,7 +173,7 @@ class Reader(TorchPipe):
         text = words.layout.source
         events = self.sources.events(doc, action_space, mentions, len(text))
         if is_train and words.guesses and random.random() < self.upstream_rate:
-            mentions, events = self.sources.guessed(words.guesses, mentions, events)
+            mentions, events = self.sources.guessed(doc, words.guesses, mentions, events)
         elif is_train and self.span_noise:
             mentions, events = add_noise(text, words.starts, mentions, events, self.span_noise)
         elif not is_train and self.cfg["is_trained"]:
@@ -206,7 +207,8 @@ class Reader(TorchPipe):
     @collector_paused()
     def predict(self, docs: Iterable[Doc]) -> list[State]:
         docs = list(docs)
-        if not all(self.sources.has_mentions(doc) for doc in docs if len(doc)):
+        needs_mentions = self.action_space is None or self.action_space.labels
+        if needs_mentions and not all(self.sources.has_mentions(doc) for doc in docs if len(doc)):
             self._warn_once(
                 f"Nothing before {self.name!r} supplies mentions in {list(self.sources.spans)}, so the ontology is "
                 "empty. Add an NER or a ruler before it, or name your span group in its 'spans' setting."
@@ -240,7 +242,6 @@ class Reader(TorchPipe):
     def set_annotations(self, docs: Iterable[Doc], states: Sequence[State]) -> None:
         for doc, state in zip(docs, states):
             record = to_record(state, actions=self.actions)
-            remove_cues(record)
             if curves := self.cfg["calibration"]:
                 is_given = self.sources.anchors and not state.anchors  # the curve is for events that it decides
                 rescore(record, curves | {"event": [1, 0]} if is_given else curves)
@@ -259,7 +260,8 @@ class Reader(TorchPipe):
             self.cfg["schema"] = draft_schema(filter(None, map(gold.find_gold, examples))).to_dict()
         originals = (gold.find_gold(example) for example in examples if gold.COPY not in example.reference.user_data)
         assert self.schema is not None
-        records = [respell(record, self.schema) for record in originals if record]
+        records = [respell(record, self.schema) for record in self.corpus or originals if record]
+        self.corpus = ()
         reading = fit_reach(READING, records, triggers=self.sources.anchors == "triggers")
         self.cfg["reading"], self._action_space = asdict(reading), None
         action_space = self.action_space

@@ -55,7 +55,10 @@ class SentenceTagger(EventTagger):
     def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
         super().initialize(get_examples, nlp=nlp)
         self.cfg["least"] = LEAST_PROBABILITY
-        # Most sentences tell of no event, and at first each word adds odds of about 1 to its sentence.
+        self.start_low()
+
+    def start_low(self) -> None:
+        """Most sentences tell of no event, and at first each word adds odds of about 1 to its sentence."""
         nn.init.constant_(cast(UnitTagger, shim_of(self.model).module).output.bias, 2 * logit(LEAST_PROBABILITY))
 
     def _loss(self, logits: Tensor, examples: list[Example], units: list[list[int]]) -> Tensor:

@@ -4,7 +4,7 @@ import json
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from operator import itemgetter
 from typing import Any, Literal
@@ -12,7 +12,6 @@ from typing import Any, Literal
 from spacy.tokens import Doc, Span
 
 from ..errors import OonpError
-from ..legacy.cues import CUES
 from ..ontology.records import Record
 from ..ontology.records.passages import is_passage
 from ..reading.action_space import ActionSpace
@@ -98,9 +97,7 @@ class Sources:
                 place = span.start_char, span.end_char, span.label_ or key
                 if place[0] < place[1] and not earlier.touches(*place):
                     found[place] = {"kb_id": span.kb_id_} if span.kb_id and span.kb_id_ != _NIL else {}
-        cues = [(span.start_char, span.end_char, span.label_) for span in _group(doc, CUES) or ()]
-        places = [*sorted(found), *cues]
-        return [{"start": a, "end": b, "label": label, **found.get((a, b, label), {})} for a, b, label in places]
+        return [{"start": a, "end": b, "label": label, **id} for (a, b, label), id in sorted(found.items())]
 
     def with_candidates(self, doc: Doc, mentions: Spans) -> Spans:
         """The mentions with the probabilities that our span finders gave them, and the faint ones among them."""
@@ -143,11 +140,15 @@ class Sources:
         return events
 
     def guessed(
-        self, guesses: Mapping[str, Sequence[Candidate]], mentions: Spans, events: Spans
+        self, doc: Doc, guesses: Mapping[str, Sequence[Candidate]], mentions: Spans, events: Spans
     ) -> tuple[Spans, Spans]:
-        """The spans, with each stage that has guessed during this update replaced by its guesses."""
-        if self.spans and all(key in guesses for key in self.spans):
-            mentions = [found.as_span() for key in self.spans for found in guesses[key]]
+        """The spans, with each source that has guessed during this update replaced by its guesses."""
+        others = tuple(key for key in self.spans if key not in guesses)  # such as the entities of a base pipeline
+        if len(others) < len(self.spans) and not (others and "mentions" in _given(doc)):
+            mentions = replace(self, spans=others).mentions(doc) if others else []
+            taken = _Cover((span["start"], span["end"], span["label"]) for span in mentions)
+            candidates = (found for key in self.spans for found in guesses.get(key, ()))
+            mentions += [found.as_span() for found in candidates if not taken.touches(*found[:3])]
         if self.events_key in guesses:
             events = [found.as_span() | {"index": index} for index, found in enumerate(guesses[self.events_key], 1)]
         return mentions, events

@@ -19,7 +19,6 @@ from torch import Tensor
 
 from ..configs import component_defaults
 from ..errors import TrainingError
-from ..legacy import cues
 from ..models.torch_layer import Job, build_module, shim_of
 from ..neural.likelihood import UNLISTED_WEIGHT, any_place_loss
 from ..neural.taggers import SpanTagger
@@ -55,7 +54,7 @@ class SpanFinder(TorchPipe):
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return tuple(label for label in self.cfg["labels"] if not cues.is_cue(label))
+        return tuple(self.cfg["labels"])
 
     @collector_paused()
     def predict(self, docs: Iterable[Doc]) -> list[list[Candidate]]:
@@ -73,7 +72,7 @@ class SpanFinder(TorchPipe):
 
     @property
     def _least_logit(self) -> float:
-        """Of a candidate. Without `least`, nothing under the threshold is offered."""
+        """Of a candidate. A finder of format 2 has no `least`, and offers nothing under its threshold."""
         return logit(min(self.cfg["least"] or 1, self.threshold))
 
     def _decode(self, words: Sequence[Words], logits: Tensor) -> list[list[Candidate]]:
@@ -97,7 +96,6 @@ class SpanFinder(TorchPipe):
         return list(map(sorted, found))
 
     def set_annotations(self, docs: Iterable[Doc], found: Sequence[list[Candidate]]) -> None:
-        has_cues = any(map(cues.is_cue, self.cfg["labels"]))
         for doc, candidates in zip(docs, found):
             preset = (
                 doc.ents if self.key == "ents" else ()
@@ -106,16 +104,15 @@ class SpanFinder(TorchPipe):
                 c for c in candidates if not any(e.start_char < c.end and c.start < e.end_char for e in preset)
             ]
             spans = [covering_span(doc, *c[:3]) for c in candidates if not c.is_faint]
-            spans = cues.set_aside(doc, spans) if has_cues else spans
             offers = self._offers(candidates) if self.cfg["least"] or self.key == "events" else None
             if self.key == "ents":
                 write_spans(doc, self.key, [*preset, *filter_spans(_beside(spans, preset))], offers)
             else:
-                scores = [c.probability for c in candidates if not c.is_faint and not cues.is_cue(c.label)]
+                scores = [c.probability for c in candidates if not c.is_faint]
                 write_spans(doc, self.key, spans, offers, scores=scores)
 
     def _offers(self, candidates: list[Candidate]) -> list[Candidate]:
-        """Without `least`, they are offered as certain."""
+        """A finder of format 2 offers its spans as certain, as its reader has learnt them."""
         return candidates if self.cfg["least"] else [Candidate(*found[:3]) for found in candidates]
 
     def _spans(self, doc: Doc) -> Iterable[Span] | None:

@@ -103,7 +103,7 @@ class PairMenu:
             return left, right
         anchor_of_step = dict(zip(self.anchors.tolist(), range(count)))
         openings = {event: anchor_of_step[obj.steps[0]] for event, obj in self.state.event_objects.items()}
-        far = [(i, openings[e]) for i, e in enumerate(events.tolist()) if e >= 0 and i - openings[e] > window]
+        far = [(i, openings[e]) for i, e in enumerate(events.tolist()) if e in openings and i - openings[e] > window]
         far += product(range(window, count), range(len(self.state.action_space.document_classes)))
         inner, outer = np.array(far, dtype=np.int64).reshape(-1, 2).T
         return np.concatenate([left, inner, outer]), np.concatenate([right, outer, inner])

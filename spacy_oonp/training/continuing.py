@@ -10,6 +10,7 @@ from spacy.language import Language
 from ..components.encoder import Encoder
 from ..components.event_tagger import EventTagger
 from ..components.reader import Reader
+from ..components.sentence_tagger import SentenceTagger
 from ..components.span_finder import SpanFinder
 from ..errors import TrainingError
 from ..models.torch_layer import listens, shim_of
@@ -85,6 +86,8 @@ def _keep_labels(old: Any, new: Any) -> None:
         new.cfg["weighs"] = old.cfg["weighs"]
         sizes["n_tags"] = len(new.tags)
     shim.build(sizes)
+    if isinstance(new, SentenceTagger):
+        new.start_low()
 
 
 def _copy_weights(old: Any, new: Any) -> None:

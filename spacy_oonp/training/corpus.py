@@ -25,6 +25,7 @@ from ..ontology.schema import Schema
 from ..progress import progress
 from ..reading.supervision.located import UNFOUND, is_located
 from ..text.keys import name_key
+from ..weak_labels.events import with_kinds
 from ..weak_labels.locator import locate_records, needs_locating
 from .augment.excerpts import outside_events, passages
 from .augment.layouts import vary_layout
@@ -106,20 +107,27 @@ def make_corpus(
 
     def prepared(nlp: Language, sample: list[Record]) -> list[Record]:
         records = read_training(path) if path else []
-        if (locate or stream or parts) and (schemas := _schemas(nlp, sample or records)):
-            records = [respell(record, schemas[0]) for record in records]
-            records = locate_records(records, schemas[0]) if locate or stream else records
+        for reader in _readers(nlp)[:1] if locate or stream or lazy or parts else ():
+            schema = _schemas(nlp, sample or records)[0]
+            if reader.schema is None and (stream or lazy):  # it would draft one from the first examples alone
+                reader.use_schema(schema := draft_with_fields(records + sample))
+            records = [respell(record, schema) for record in records]
+            records = locate_records(records, schema) if locate or stream else records
+            if reader.sources.anchors == "tagged_sentences":
+                records = [with_kinds(record, schema) for record in records]
         return list(in_parts(records)) if parts else records
 
     def lazy_corpus(nlp: Language) -> Iterator[Example]:
         if nlp not in _STREAMS or _STREAMS[nlp][0] != (path, stream, settings):
             sample = sample_of(stream) if stream else []
             held = prepared(nlp, sample)
+            for reader in _readers(nlp):
+                reader.corpus = held + sample
             swapper = Swapper(held + sample, swap_rate, categories=_categories(nlp, sample or held))
             _STREAMS[nlp] = (path, stream, settings), RecordStream(stream, held), swapper
         _, records, swapper = _STREAMS[nlp]
         chance = random.Random(random.random())
-        for record in records:
+        for record in in_parts(records) if parts and stream else records:
             is_copied = random.randint(0, swapped_copies) > 0
             copies = _augment([swapper(record)], excerpts, outside, layout_rate, chance) if is_copied else [record]
             yield from (make_example(nlp, each, given=given) for each in copies)
@@ -144,9 +152,13 @@ def make_corpus(
     return lazy_corpus if stream or lazy else corpus
 
 
+def _readers(nlp: Language) -> list[Reader]:
+    return [component for _, component in nlp.pipeline if isinstance(component, Reader)]
+
+
 def _schemas(nlp: Language, records: list[Record]) -> list[Schema]:
     """A reader without one gets its draft here, since located records would show less than the user's do."""
-    readers = [component for _, component in nlp.pipeline if isinstance(component, Reader)]
+    readers = _readers(nlp)
     for reader in readers:
         if reader.schema is None and any(record.objects and needs_locating(record) for record in records):
             reader.use_schema(draft_with_fields(records))
@@ -185,8 +197,10 @@ def _annotate(nlp: Language, examples: list[Example], components: Sequence[str],
             example.predicted = doc
     keys = set(map(name_key, labels or ()))
     for example in examples if labels is not None else ():
-        spans = [span for span in example.reference.spans.get("mentions", ()) if name_key(span.label_) in keys]
+        group = example.reference.spans.get("mentions")
+        spans = [span for span in group or () if name_key(span.label_) in keys]
         example.reference.spans["mentions"] = spans
+        example.reference.spans["mentions"].attrs.update({} if group is None else group.attrs)
         if components:  # the reader learns from these, where it is not given all mentions
             found = (_widen(example.predicted, span.start_char, span.end_char, span.label_) for span in spans)
             example.predicted.spans["mentions"] = [span for span in found if span]

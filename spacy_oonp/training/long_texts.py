@@ -8,7 +8,7 @@ import numpy as np
 
 from ..ontology.records import Record
 from ..reading.boundaries import BOUNDARY_PATTERN, find_ends
-from ..reading.supervision.parts import WHOLE_LENGTH
+from ..reading.supervision.parts import WHOLE_LENGTH, whole_length
 from ..schedule import PART_WORDS
 from ..text.scripts import count_words
 from ..text.search import Place
@@ -22,7 +22,7 @@ def count_parts(record: Record) -> int:
 
 
 def in_parts(records: Iterable[Record]) -> Iterator[Record]:
-    """Every word is in some part.
+    """Every word is in some part. This is not for a schema with links that change, which depend on what came before.
 
     A document's fields are chosen among all of its text, so each of its parts also has its beginning, its end, and the
     block that each value comes from.
@@ -40,9 +40,8 @@ def in_parts(records: Iterable[Record]) -> Iterator[Record]:
 
 
 def _can_be_cut(record: Record) -> bool:
-    """What a part holds is known only if everything has a place, and nothing depends on what came before."""
-    has_times = record.snapshots or any((link.since, link.until) != (None, None) for link in record.links or ())
-    return bool(record.text) and record.mentions is not None and not (record.is_weak or has_times)
+    """What a part holds is known only if everything has a place. A part is never cut again."""
+    return record.mentions is not None and not record.is_weak and whole_length(record) == len(record.text)
 
 
 def _blocks(text: str) -> list[Place]:

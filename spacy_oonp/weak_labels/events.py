@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..ontology.records import ObjectRecord
+from ..ontology.records import ObjectRecord, Record
 from ..ontology.schema import Schema
 from ..text.search import Place
 
@@ -19,6 +19,15 @@ def kind_of(obj: ObjectRecord, schema: Schema) -> str:
     """An event's first category, or else its class."""
     specs, own = schema.objects[obj.type].properties, obj.properties or {}
     return next(filter(None, (own[name].value for name in specs if specs[name].values and name in own)), obj.type)
+
+
+def with_kinds(record: Record, schema: Schema) -> Record:
+    """Label a record's own event spans as those that a search finds are, so that one tagger learns from both."""
+    if not record.event_spans:
+        return record
+    kinds = {obj.event: kind_of(obj, schema) for obj in record.objects or () if obj.type in schema.objects}
+    spans = [span.model_copy(update={"label": kinds.get(span.index)}) for span in record.event_spans]
+    return record.model_copy(update={"event_spans": spans})
 
 
 def support(clues: Sequence[set[Clue]], units: Sequence[Place]) -> np.ndarray:

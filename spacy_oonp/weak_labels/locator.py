@@ -26,7 +26,11 @@ Marked = tuple[int, int, str]  # a mention's offsets and label
 
 def needs_locating(record: Record) -> bool:
     """Whether a record says what its text holds, which may be nothing, but does not say where."""
-    return record.mentions is None and record.objects is not None and (record.is_weak or not record.objects)
+    return (
+        record.mentions is None
+        and record.objects is not None
+        and (record.is_weak or all(obj.document for obj in record.objects))
+    )
 
 
 def locate_records(records: Sequence[Record], schema: Schema) -> list[Record]:
@@ -34,19 +38,10 @@ def locate_records(records: Sequence[Record], schema: Schema) -> list[Record]:
     if not any(record.objects and needs_locating(record) for record in records):
         return list(records)
     short_forms = ShortForms(records)
-    if any(record.objects and needs_locating(record) and record.event_spans is None for record in records):
-        records = [_with_kinds(record, schema) if record.event_spans else record for record in records]
     return [
         _Locator(conform(record, schema), schema, short_forms).run() if needs_locating(record) else record
         for record in progress(records, "Locating values")
     ]
-
-
-def _with_kinds(record: Record, schema: Schema) -> Record:
-    """A record's own event spans are labelled as those that a search finds are, so that one tagger learns from both."""
-    kinds = {obj.event: kind_of(obj, schema) for obj in conform(record, schema).objects or ()}
-    spans = [span.model_copy(update={"label": kinds.get(span.index)}) for span in record.event_spans or ()]
-    return record.model_copy(update={"event_spans": spans})
 
 
 class _Locator:
@@ -208,7 +203,8 @@ class _Locator:
         """Those of the values that a search has missed, and of the document's fields that the record does not give."""
         for id, obj in self.objects.items():
             for name, spec in self.schema.objects[obj.type].properties.items():
-                if not all(self.places.get((id, name), [[]] * (id in self.documents))):
+                is_given = (id, name) in self.places
+                if not all(self.places[id, name]) if is_given else id in self.documents:
                     yield from spec.labels
 
     def _properties(self, id: str, own: list[Marked], numbers: dict[Marked, int]) -> dict[str, Any]:

@@ -63,3 +63,9 @@ def test_no_score_for_spans_is_shown_where_the_development_records_have_none(tmp
     bare = [weaken(record).model_copy(update={"mentions": None, "event_spans": None}) for record in thefts(8)]
     assert "ENTS_F" not in oonp(*command(tmp_path, records=bare)).output
     assert "ents_f" not in spacy.load(tmp_path / "out" / "model-best").meta["performance"]
+
+
+def test_weak_records_may_have_no_event_at_all(tmp_path):
+    people = [{"id": "p", "type": "Person", "properties": {"name": "Ann"}}]
+    nlp = train(tmp_path, records=[Record.from_dict({"text": "Ann sat down.", "objects": people})] * 4)
+    assert not nlp("Ann sat down.")._.ontology.objects("Theft")

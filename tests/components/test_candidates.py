@@ -32,3 +32,11 @@ def test_spans_that_the_user_has_changed_are_taken_as_they_are():
     doc = found()
     doc.ents = [doc.char_span(15, 17, "PERSON")]
     assert read(doc) == [("Cy", False)]
+
+
+def test_beside_a_base_the_reader_trains_on_our_guesses_and_not_on_gold():
+    doc = found()
+    doc.spans["mentions"] = [doc.char_span(15, 17, "PERSON")]
+    sources = Sources(("ents", "mentions"), "events", group_events_by_id=False)
+    mentions, _ = sources.guessed(doc, {"mentions": [Candidate(4, 7, "VERB", 0.6)]}, sources.mentions(doc), [])
+    assert [doc.text[span["start"] : span["end"]] for span in mentions] == ["Ann", "met"]

@@ -63,3 +63,22 @@ def test_a_span_knows_its_heading_and_how_its_paragraph_begins():
     ((place, around),) = found.items()
     assert place in record.text
     assert around == ["Law", "The law of"]
+
+
+def test_a_sheet_of_categories_alone_needs_no_spans(tmp_path):
+    records = contracts(40)
+    for obj in (obj for record in records for obj in record.objects):
+        obj.properties, obj.document = {"kind": obj.properties["kind"]}, True
+    schema = "objects: {Contract: {document: true, properties: {kind: {type: category, values: [lease, sale]}}}}"
+    nlp = train(tmp_path, steps=60, records=records, schema=schema, finders=())
+    unseen = contracts(6, seed=1)
+    assert nlp.pipe_names == ["oonp"]
+    assert [nlp(record.text)._.ontology.objects()[0]["kind"] for record in unseen] == [
+        record.objects[0].properties["kind"].value for record in unseen
+    ]
+
+
+def test_event_spans_do_not_matter_to_a_schema_without_events():
+    record = marked("{" + "[Ohio:PLACE] " * 200 + "}")
+    record["objects"] = [{"id": "d", "type": "Contract", "document": True, "properties": {"place": {"mention": 199}}}]
+    assert replay([record], CONTRACT)[0]["objects"][0]["properties"]["place"]["value"] == "Ohio"

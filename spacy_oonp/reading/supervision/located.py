@@ -50,7 +50,9 @@ def _place_anchors(gold: Gold, document: Document) -> None:
     places = [(anchor.start, anchor.end) for anchor in anchors]
     ranks = np.array([places[:column].count(place) for column, place in enumerate(places)])
     likes = np.array([anchor.probability for anchor in anchors]) / (1 + ranks)
-    table = holds * (1 + fits + likes) + ~holds * (fits & (fits.sum(axis=0) == 1)) * likes
+    # One of its places is best, above all under its own kind. Elsewhere, only the one event of a kind can be told.
+    is_only_fit = fits & (fits.sum(axis=0) == 1)
+    table = np.select([holds & fits, holds, is_only_fit], [2 + likes, 1 + likes, likes])
     chosen = {column: row for row, column in best_pairs(table)}
     for column, step in enumerate(steps):
         both = holds[:, column] & fits[:, column]

@@ -137,7 +137,7 @@ def _pair_verdict(menu: PairMenu, gold: Gold) -> Verdict:
     objects_of = defaultdict(list)
     for number, identity in enumerate(identities):
         objects_of[identity].append(number)
-    # If an event was begun twice, only the likelier copy has links, so that the other can be left out.
+    # If an event was begun twice, only the likelier copy has links and values, so that the other can be left out.
     for numbers in objects_of.values():
         if state.document.steps[state.objects[numbers[0]].steps[0]].is_event:
             numbers[:] = [max(numbers, key=lambda number: state.objects[number].probability)]
@@ -155,6 +155,8 @@ def _pair_verdict(menu: PairMenu, gold: Gold) -> Verdict:
         for obj in () if slot.is_link else state.objects:
             wanted = _wanted(obj, slot.name, gold)
             values = _value_spans(wanted, state) if wanted else []
+            if wanted and obj.number not in objects_of[identities[obj.number]]:
+                continue
             right += [(obj.number * n_nodes + n_objects + value) * len(slots) + i for value in values]
             if not gold.is_complete or identities[obj.number] >= 0:
                 is_missed = wanted and gold.is_weak and wanted.values and not values

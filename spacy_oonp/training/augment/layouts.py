@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 
 from ...ontology.records import Record
-from ...ontology.records.joining import entries
+from .editing import editable
 
 
 def _joined(text: str, chance: random.Random) -> str:
@@ -30,9 +30,4 @@ _WAYS: list[Callable[[str, random.Random], str]] = [_joined, _some_joined, _spli
 
 def vary_layout(record: Record, chance: random.Random) -> Record:
     """Values are compared without regard to case and spacing, so they stay as they are."""
-    data = record.to_dict()
-    for entry in entries(data):
-        entry.pop("text", None)
-        if "mention" in entry:
-            entry.pop("value", None)
-    return Record.from_dict(data | {"text": chance.choice(_WAYS)(record.text, chance)})
+    return Record.from_dict(editable(record) | {"text": chance.choice(_WAYS)(record.text, chance)})

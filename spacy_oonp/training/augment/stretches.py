@@ -6,12 +6,14 @@ from typing import Any
 
 from ...ontology.records import ObjectRecord, Property, Record
 from ...text.search import Place
+from .editing import editable
 
 _GAP = "\n\n"  # stands for what is left out between two stretches
 
 
 def restrict(record: Record, stretches: Sequence[Place]) -> Record:
     """What the stretches name, and the links among that. They must be in order and apart."""
+    record = Record.from_dict(editable(record))
     offsets = accumulate((end - start + len(_GAP) for start, end in stretches), initial=0)
     moves = [(start, end, offset - start) for (start, end), offset in zip(stretches, offsets)]
     mentions: dict[int, dict[str, Any]] = {
@@ -60,8 +62,8 @@ def _moved(obj: ObjectRecord, prop: Property, own: list[int], numbers: dict[int,
     """A name from outside gives way to the first one inside. Any other text from outside is left out."""
     if prop.values is not None:
         return {"values": [moved for entry in prop.values if (moved := _moved(obj, entry, own, numbers))]}
-    if prop.mention is None:
-        return {"value": prop.value}
     if prop.mention in numbers:
-        return {"mention": numbers[prop.mention], "aliases": prop.aliases}
+        return {"mention": numbers[prop.mention], "value": prop.value, "aliases": prop.aliases}
+    if prop.mention is None or prop.value is not None:
+        return {"value": prop.value}
     return {"mention": numbers[own[0]]} if own and prop.mention in (obj.mentions or ()) else None

@@ -10,6 +10,7 @@ from itertools import accumulate
 from ...ontology.records import Mention, Record
 from ...ontology.records.joining import OFFSET_KEYS, entries
 from ...text.keys import name_key, words_key
+from .editing import editable
 
 
 class Swapper:
@@ -32,9 +33,8 @@ class Swapper:
         stuck = {text for mention, text in zip(mentions, texts) if _is_entangled(mention, mentions, edges)}
         annotated = (obj for obj in record.objects or () if not obj.is_weak)
         properties = (prop for obj in annotated for prop in (obj.properties or {}).values())
-        stuck.update(
-            e.value for prop in properties for e in prop.entries if e.value and e.mention is None
-        )  # a category?
+        # A value without a mention may be a category's.
+        stuck.update(e.value for prop in properties for e in prop.entries if e.value and e.mention is None)
         stuck.update(text for text in texts if name_key(text) in self._categories)
         # A text that is part of a longer one, such as a surname, changes along with it.
         distinct = sorted(dict.fromkeys(zip(texts, (mention.label for mention in mentions))), key=lambda t: -len(t[0]))
@@ -79,7 +79,7 @@ def _counterpart(part: str, whole: str, new: str) -> str:
 
 
 def _rewrite(record: Record, edits: list[tuple[int, int, str]], swaps: dict[str, str]) -> Record:
-    data, keyed = record.to_dict(), {words_key(old): new for old, new in swaps.items()}
+    data, keyed = editable(record), {words_key(old): new for old, new in swaps.items()}
     ends = [end for _, end, _ in edits]
     shifts = [0, *accumulate(len(new) - (end - start) for start, end, new in edits)]
     for start, end, new in reversed(edits):
@@ -92,11 +92,10 @@ def _rewrite(record: Record, edits: list[tuple[int, int, str]], swaps: dict[str,
 
     for entry in entries(data):
         entry.update({key: moved(entry[key]) for key in OFFSET_KEYS if key in entry})
-        entry.pop("text", None)
-        if "mention" in entry:
-            entry.pop("value", None)  # it is read from the mention
-        elif entry.get("value") is not None:
+        if entry.get("value") is not None:
             entry["value"] = keyed.get(words_key(entry["value"]), entry["value"])
+        if "aliases" in entry:
+            entry["aliases"] = [keyed.get(words_key(alias), alias) for alias in entry["aliases"]]
     if "snapshots" in data:
         data["snapshots"] = list(map(moved, data["snapshots"]))
     return Record.from_dict(data)

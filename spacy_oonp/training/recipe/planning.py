@@ -45,6 +45,7 @@ class Recipe:
     seed: int
     objective: str
     locates: bool  # whether the values of weak records have to be searched for in their texts
+    cuts_long_texts: bool
     stages: Stages
     pretrained: Pretrained
     schedule: Schedule
@@ -96,20 +97,22 @@ def plan(
         raise TrainingError(f"{train}: events are to be given, but its weak records have no 'event_spans'. Add them.")
     if locates:
         records = locate_records(records, declared)
-        _check_located(train, records)
+        if declared.span_labels():
+            _check_located(train, records)
     records = [respell(record, declared) for record in (*records, *(sample_of(stream) if stream else ()))]
-    parts = list(map(count_parts, records))
+    cuts_long_texts = not ActionSpace(declared).timed_links
+    parts = [count_parts(record) if cuts_long_texts else 1 for record in records]
     n_records = sum(parts) + max(n_streamed - SAMPLE_SIZE, 0)
     objective = (objective or _default_objective(records, declared)).lower()
 
     stages = Stages()
     known = stages.keep_base(base, nlp, is_continued=bool(earlier)) if base else None
-    if "mentions" not in given:
+    if "mentions" not in given and declared.span_labels():
         if known and not earlier:
             known -= stages.often_missed(nlp, records)
         stages.find_mentions(records, declared, known)
     if (lacks_events or anchors in ("sentences", "tagged_sentences")) and ActionSpace(declared).event_classes:
-        stages.find_sentences()
+        stages.find_sentences(records)
     elif "events" not in given:
         stages.find_events(nlp, records, declared)
     if earlier:
@@ -126,6 +129,7 @@ def plan(
         is_continued=bool(earlier),
         is_streamed=bool(stream),
         has_base=bool(base),
+        parts_of_text=sum(parts) / len(parts),
     )
     return Recipe(
         train=paths,
@@ -138,6 +142,7 @@ def plan(
         seed=seed,
         objective=objective,
         locates=locates,
+        cuts_long_texts=cuts_long_texts,
         stages=stages,
         pretrained=pretrained,
         schedule=schedule,

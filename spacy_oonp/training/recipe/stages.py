@@ -106,9 +106,11 @@ class Stages:
         else:
             self.new["triggers"], self.anchors = ("oonp_spans", "events"), "triggers"
 
-    def find_sentences(self) -> None:
-        """Where the records do not say where their events are told."""
-        self.new["oonp_events"], self.anchors = ("oonp_events", "events"), "tagged_sentences"
+    def find_sentences(self, records: Sequence[Record]) -> None:
+        """Where the records do not say where their events are told. If they have none, no tagger can learn."""
+        self.anchors = "sentences"
+        if any(record.event_spans for record in records):
+            self.new["oonp_events"], self.anchors = ("oonp_events", "events"), "tagged_sentences"
 
     def continue_from(self, earlier: Language) -> None:
         """Put the earlier pipeline's components in the place of those that the records alone would call for."""
