@@ -71,6 +71,11 @@ commands:
     help: "Three corpora, with mentions and events given and from raw text"
     script: ["python -m project.benchmarks.run accuracy"]
 
+  - name: joining
+    help: "How well the untrained reader joins the gold mentions of theft-en and Re-DocRED"
+    script: ["python -m project.benchmarks.joining"]
+    no_skip: true
+
   - name: pretrained
     help: "With a frozen encoder, with word vectors, and on top of en_core_web_sm"
     script: ["python -m project.benchmarks.run pretrained"]

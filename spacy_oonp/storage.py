@@ -1,23 +1,30 @@
 """`Doc._.ontology`, stored so that it survives whatever spaCy does to a Doc.
 
 The record is a JSON string in `user_data`, under a key in the style of a span extension. `Doc.from_docs` shifts such
-keys, so a merged Doc holds one entry for each part, and the getter joins them.
+keys, so a merged Doc holds one entry for each part, and the getter joins them. `Span._.oonp_object` stores
+nothing of its own: it looks the span up in that record.
 """
 
 import json
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 if TYPE_CHECKING:
+    from .ontology.elements import Object
     from .ontology.ontology import Ontology
+    from .ontology.owners import Owners
 
 _KEY = ("._.", "oonp_record")
+# For each Doc, the records that were last indexed. Otherwise a loop over its entities would parse them for each one.
+_OWNERS: "WeakKeyDictionary[Doc, tuple[list[tuple[int, str]], Owners]]" = WeakKeyDictionary()
 
 
 def register_extension() -> None:
     Doc.set_extension("ontology", getter=get_ontology, setter=set_ontology, force=True)
+    Span.set_extension("oonp_object", getter=get_object, force=True)
 
 
 def text_of(doc: Doc) -> str:
@@ -60,6 +67,22 @@ def get_ontology(doc: Doc) -> "Ontology | None":
     if not parts:
         return None
     return Ontology(parts[0][1] if parts[0][1]["text"] == text else join_records(text, parts))
+
+
+def get_object(span: Span) -> "Object | None":
+    """The object that has the span as a mention or as an event span."""
+    from .ontology.owners import Owners
+
+    doc, parts = span.doc, stored_parts(span.doc)
+    if not parts or not len(span):
+        return None
+    if doc not in _OWNERS or _OWNERS[doc][0] != parts:
+        if (ontology := get_ontology(doc)) is None:
+            return None
+        _OWNERS[doc] = parts, Owners(ontology)
+    first, last = span[0], span[-1]
+    starts, ends = range(first.idx, first.idx + len(first)), range(last.idx + 1, last.idx + len(last.text_with_ws) + 1)
+    return _OWNERS[doc][1].find(starts, ends, span.start_char, span.end_char, span.label_)
 
 
 def set_ontology(doc: Doc, value: Any) -> None:

@@ -33,6 +33,9 @@ def make_reader(
     model: Model,
     schema: str | Path | None,
     spans: list[str],
+    label_map: dict[str, str],
+    group_mentions_by_id: bool | None,
+    clusters_key: str | None,
     events_key: str,
     group_events_by_id: bool,
     anchors: Literal["triggers", "passages", "tagged_sentences", "sentences"] | None,
@@ -44,6 +47,7 @@ def make_reader(
     objective: Any,
     scorer: Callable | None,
 ) -> Pipe:
+    from .lexicon import lexicon_of
     from .reader import Reader
     from .sources import Sources
 
@@ -52,7 +56,10 @@ def make_reader(
         model,
         name,
         schema=schema,
-        sources=Sources(tuple(spans), events_key, group_events_by_id, anchors),
+        sources=Sources(
+            tuple(spans), events_key, group_events_by_id, anchors, label_map, clusters_key, group_mentions_by_id
+        ),
+        lexicon=lexicon_of(nlp.Defaults),
         rules=rules,
         actions=actions,
         span_noise=span_noise,

@@ -20,7 +20,10 @@ class LabelWatch:
         wanted = {label.casefold(): label for label in read}
         missing = {key: label for key, label in wanted.items() if key not in self._seen}
         foreign = {key: label for key, label in sorted(new.items()) if key not in wanted and key not in known}
-        remedy = "To read a label, add it to its class's 'mentions' in the schema and train, or rename it upstream."
+        remedy = (
+            "To read a label as one of the schema's, put it in the reader's 'label_map' setting. To learn it as it is, "
+            "add it to its class's 'mentions' in the schema and train."
+        )
         if foreign and missing and len(missing) == len(wanted):
             return [f"The spans have the labels {[*foreign.values()]}, but the schema reads {sorted(read)}. {remedy}"]
         misspelt = [
@@ -31,7 +34,8 @@ class LabelWatch:
         ]
         unsupplied = [
             f"Nothing has supplied the label {' or '.join(spec.mentions)} so far, so no {name} can be found. The spans "
-            "come from another component than in training: put one before the reader that finds this label."
+            "come from another component than in training: put one before the reader that finds this label, or name "
+            "the label that stands for it in the reader's 'label_map' setting."
             for name, spec in schema.objects.items()
             if known
             and foreign

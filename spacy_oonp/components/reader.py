@@ -34,7 +34,9 @@ from ..ontology.records.draft import draft_schema
 from ..ontology.schema import Schema
 from ..reading.action_space import ActionSpace, action_space_of_labels
 from ..reading.anchors import as_anchors, sentences
-from ..reading.document import Document, is_faint
+from ..reading.defined_terms import unmarked_uses
+from ..reading.document import MAX_SPANS, Document, Place, is_faint
+from ..reading.names import Lexicon
 from ..reading.output import to_record
 from ..reading.rollout import rollout
 from ..reading.rules import PythonRule
@@ -47,10 +49,10 @@ from ..reading.supervision.reach import fit_reach
 from ..values import add_values, require_libraries
 from . import gold
 from .batching import collector_paused, split_by_size
-from .candidates import offered
+from .clusters import numbered_keys
 from .foreign_labels import LabelWatch
 from .saved_pipe import MODEL_VERSION
-from .sources import Sources, Spans
+from .sources import Sources, Spans, with_added
 from .torch_pipe import TorchPipe
 from .words import forget_words
 
@@ -72,6 +74,7 @@ class Reader(TorchPipe):
         *,
         schema: str | Path | None,
         sources: Sources,
+        lexicon: Lexicon,
         rules: Sequence[str],
         actions: bool,
         span_noise: float,
@@ -87,6 +90,7 @@ class Reader(TorchPipe):
         self.cfg |= {"schema_path": schema and str(schema), "upstream_labels": []}
         self._set_layout(normalize_layout)
         self.sources = sources
+        self.lexicon = lexicon
         self.actions = actions
         self.span_noise = span_noise
         self.upstream_rate = upstream_rate
@@ -183,7 +187,27 @@ class Reader(TorchPipe):
             mentions, spans = ([span for span in each if not is_faint(span)] for each in (mentions, spans))
         elif anchors is None:
             spans = [span for span in spans if not is_faint(span)]
-        return Document(action_space, words.layout, words.starts, mentions, spans, is_open=anchors is not None)
+        is_untrained = not is_train and not self.cfg["is_trained"]
+        identities, added = self.sources.identities(doc, text, action_space, mentions, is_untrained=is_untrained)
+
+        def with_mentions_at(places: list[Place]) -> Document:
+            return Document(
+                action_space,
+                words.layout,
+                words.starts,
+                with_added(mentions, places),
+                spans,
+                is_open=anchors is not None,
+                identities=identities,
+                added=set(places),
+            )
+
+        document = with_mentions_at(added)
+        if is_untrained and not self.sources.are_mentions_given(doc):
+            uses = unmarked_uses(document, self.lexicon)  # an NER seldom marks "the Tenant"
+            if uses and len(document.mentions) + len(spans) + len(uses) <= MAX_SPANS:
+                return with_mentions_at(added + uses)
+        return document
 
     def _anchors(self, doc: Doc, events: Spans, *, is_train: bool) -> Spans | None:
         """None if the events are to be taken as they are. In training, gold ones are anchors too."""
@@ -196,7 +220,7 @@ class Reader(TorchPipe):
             places = sentences(words.layout, words.starts, settings.boundary_pattern) if len(words) else []
             events = [{"start": start, "end": end} for start, end in places]
         elif not is_train:
-            if (candidates := offered(doc, self.sources.events_key)) is None:
+            if (candidates := self.sources.offered(doc, self.sources.events_key)) is None:
                 return None
             events = [found.as_span() for found in candidates]
         if self.sources.anchors in ("triggers", "passages"):
@@ -211,6 +235,7 @@ class Reader(TorchPipe):
                 f"Nothing before {self.name!r} supplies mentions in {list(self.sources.spans)}, so the ontology is "
                 "empty. Add an NER or a ruler before it, or name your span group in its 'spans' setting."
             )
+        self._check_clusters_key(docs)
         states = [State(self.document(doc)) for doc in docs]
         if action_space := self.action_space:
             found = {mention["label"] for state in states for mention in state.document.mention_data}
@@ -218,10 +243,10 @@ class Reader(TorchPipe):
                 self._warn_once(message)
         if not self.cfg["is_trained"]:
             self._warn_once(
-                f"The component {self.name!r} is untrained: it merges mentions by their strings, and finds no links. "
+                f"The component {self.name!r} is untrained: it joins mentions by their names, and finds no links. "
                 "Train it with `oonp train`."
             )
-            rollout(states, StringMatchPolicy())
+            rollout(states, StringMatchPolicy(self.lexicon))
             return states
         if (longest := self.cfg["longest"]) and any(len(s.document.text) > FAR_LONGER * longest for s in states):
             self._warn_once(
@@ -235,6 +260,16 @@ class Reader(TorchPipe):
             batch_docs, batch_states = map(list, zip(*batch))
             self.model.predict(self._inputs(batch_docs, partial(read, states=batch_states)))
         return states
+
+    def _check_clusters_key(self, docs: Sequence[Doc]) -> None:
+        """A text may have no cluster, so a wrong key shows only where other groups are numbered as clusters are."""
+        if key := self.sources.clusters_key:
+            for doc in docs:
+                if (found := numbered_keys(doc)) and key not in found and key not in doc.spans:
+                    self._warn_once(
+                        f"No span group is named after the 'clusters_key' of {self.name!r}, {key!r}. If the groups "
+                        f"that begin with {min(found)!r} are the clusters, set it to that."
+                    )
 
     @collector_paused()
     def set_annotations(self, docs: Iterable[Doc], states: Sequence[State]) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from ..errors import OonpError
 from .records.mentions import mention_text, shared_kb_id
 from .records.versions import PARSED_KEYS
 
@@ -13,12 +14,24 @@ Data = Mapping[str, Any]
 
 
 class TextSpan(NamedTuple):
-    """Characters of the document: `doc.char_span(span.start, span.end)` gives their tokens."""
+    """Characters of the document."""
 
     start: int
     end: int
     label: str | None
     text: str
+
+    def to_span(self, doc: Any) -> Any:
+        """The spaCy Span, with this label, of the tokens that it touches in the Doc that it was read from."""
+        span = doc.char_span(self.start, self.end, self.label or "", alignment_mode="expand")
+        # The text of a discontinuous mention leaves out some of its span's characters.
+        characters = iter("" if span is None else span.text)
+        if span is None or not all(character in characters for character in "".join(self.text.split())):
+            raise OonpError(
+                f"The Doc has no token of {self.text[:40]!r} at {self.start}-{self.end}. Pass the Doc that the "
+                "ontology came from."
+            )
+        return span
 
 
 class Parsed(NamedTuple):

@@ -1,6 +1,7 @@
 """A text as the reader sees it: the spans that earlier stages found, in reading order."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -30,6 +31,17 @@ def is_faint(data: dict[str, Any]) -> bool:
     return data.get(CERTAINTY, _SURE).is_faint
 
 
+Place = tuple[int, int, str]  # a mention's start, end and label
+KB_ID = "kb_id"
+
+
+class Identity(NamedTuple):
+    """What earlier components know of a mention. Within a class, all mentions with one key are one object."""
+
+    key: Hashable
+    sources: frozenset[str]  # the kinds of id that it has; two identities that share a kind are never one object
+
+
 @dataclass(slots=True)
 class Span:
     """A mention, an event span, or the whole text as the one span of a document class."""
@@ -44,7 +56,8 @@ class Span:
     clause: int
     mention: int | None  # its position among the mentions; None for any other span
     is_event: bool = False
-    kb_id: str | None = None
+    identity: Identity | None = None
+    is_added: bool = False  # only a coreference cluster or a definition made it a mention
     probability: float = 1.0
     is_faint: bool = False
     event: int = -1  # the ordinal of the event that it is or lies in
@@ -59,6 +72,8 @@ class Document:
 
     `mentions` and `event_spans` are in the form that records have. They keep their character offsets, and are read
     through every token that they touch. With `is_open`, the event spans are only anchors, each with its own index.
+    `identities` tell which mentions belong together, where an earlier component has said so. A `kb_id` does that too.
+    `added` are the mentions that only a coreference cluster or a definition has supplied.
     """
 
     def __init__(
@@ -70,6 +85,8 @@ class Document:
         event_spans: list[dict[str, Any]],
         *,
         is_open: bool = False,
+        identities: Mapping[Place, Identity] | None = None,
+        added: Collection[Place] = (),
     ) -> None:
         text = layout.source
         if (count := len(mentions) + len(event_spans)) > MAX_SPANS:
@@ -85,6 +102,9 @@ class Document:
         self.sentence_ends, self._clause_ends = map(layout.to_source, ends)
 
         self.mentions = [self._span(data, i) for i, data in enumerate(mentions)]
+        if identities or added:
+            for span, place in zip(self.mentions, map(place_of, mentions)):
+                span.identity, span.is_added = (identities or {}).get(place, span.identity), place in added
         in_order = sorted(event_spans, key=lambda data: (data["start"], data["end"], data["index"]))
         self.event_indices = list(dict.fromkeys(data["index"] for data in in_order))
         ordinals = {index: ordinal for ordinal, index in enumerate(self.event_indices)}
@@ -121,7 +141,7 @@ class Document:
             clause=bisect_right(self._clause_ends, start),
             mention=mention,
             is_event=is_event,
-            kb_id=data.get("kb_id"),
+            identity=Identity(kb_id, frozenset([KB_ID])) if (kb_id := data.get("kb_id")) else None,
             probability=certainty.probability,
             is_faint=certainty.is_faint,
         )
@@ -152,6 +172,10 @@ class Document:
         if span.mention is None:
             return self.layout.between(span.start, span.end)
         return self._text(self.mention_data[span.mention])
+
+
+def place_of(mention: Mapping[str, Any]) -> Place:
+    return mention["start"], mention["end"], mention["label"]
 
 
 def _position(span: Span) -> tuple[int, int]:

@@ -52,6 +52,15 @@ class SpanMenu:
             self.options += [(type_id, obj) for type_id in span.type_ids for obj in state.candidates(span, type_id)]
         self.groups = [0] * len(self.options)
 
+    def offer(self, obj: ObjectState) -> int:
+        """The option of assigning to an object. It is added if the object is not among the bounded candidates."""
+        for option, (_, candidate) in enumerate(self.options):
+            if candidate is obj:
+                return option
+        self.options.append((obj.type_id, obj))
+        self.groups.append(0)
+        return len(self.options) - 1
+
     def subjects(self) -> list[int]:
         return [self.step]
 
@@ -155,9 +164,10 @@ class PropertyMenu:
         self.size = len(self.decisions)
 
     def _spellings(self, obj: ObjectState) -> list[int]:
-        """The first mention of each different text."""
+        """The first mention of each different text. An added one, such as a pronoun, counts only if all are added."""
         document = self.state.document
-        first = {document.text_of(document.steps[step]): step for step in reversed(obj.steps)}
+        steps = [step for step in obj.steps if not document.steps[step].is_added] or obj.steps
+        first = {document.text_of(document.steps[step]): step for step in reversed(steps)}
         return sorted(first.values())
 
     def subjects(self) -> list[int]:

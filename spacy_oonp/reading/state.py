@@ -1,6 +1,7 @@
 """The symbolic part of the carry-on memory: what the reader has built so far, and how it came to be."""
 
 from collections import defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, NamedTuple
@@ -24,13 +25,17 @@ class ObjectState:
     number: int
     type_id: int
     score: float | None
-    kb_id: str | None = None
+    id_sources: frozenset[str] = frozenset()  # those of its mentions' identities
     probability: float = 0.0  # that it is there at all, by what the earlier stages made of its spans
     is_faint: bool = True  # whether all of its spans are
     steps: list[int] = field(default_factory=list)
     keys: dict[str, None] = field(default_factory=dict)
     events: set[int] = field(default_factory=set)
     properties: dict[str, list[Value]] = field(default_factory=dict)  # one value each, unless it takes many
+
+    def may_take(self, span: Span) -> bool:
+        """For a span that has no owner yet: false if an earlier component has given the two different ids."""
+        return not span.identity or self.id_sources.isdisjoint(span.identity.sources)
 
 
 @dataclass(slots=True)
@@ -55,7 +60,7 @@ class State:
         self.periods: list[Period] = []
         self.trace: list[dict[str, Any]] = []
         self.event_objects: dict[int, ObjectState] = {}
-        self._known: dict[tuple[int, str], ObjectState] = {}  # by class and kb_id
+        self._known: dict[tuple[int, Hashable], ObjectState] = {}  # by class and the key of an identity
         self._classes: list[str] = []
         self.links = Links(self.action_space.schema, self._classes)
         self._open: dict[tuple[str, int, int], int] = {}
@@ -71,11 +76,11 @@ class State:
         return list(islice(reversed(self._recent[type_id].values()), self.action_space.settings.recent))
 
     def owner(self, span: Span) -> ObjectState | None:
-        """The object that a span has to join: the one with its event index, or with its `kb_id`."""
+        """The object that a span has to join: the one with its event index, or with its identity."""
         if span.is_event:
             return None if self.anchors else self.event_objects.get(span.event)
-        if span.kb_id:
-            return next(filter(None, (self._known.get((type_id, span.kb_id)) for type_id in span.type_ids)), None)
+        if identity := span.identity:
+            return next(filter(None, (self._known.get((type_id, identity.key)) for type_id in span.type_ids)), None)
         return None
 
     def candidates(self, span: Span, type_id: int) -> list[ObjectState]:
@@ -88,7 +93,7 @@ class State:
             for string in _strings(span):
                 found += islice(reversed(self._by_string[type_id, string].values()), settings.matches)
             found = list({obj.number: obj for obj in found}.values())
-        return [obj for obj in found if not obj.kb_id] if span.kb_id else found
+        return [obj for obj in found if obj.may_take(span)] if span.identity else found
 
     def skip(self) -> None:
         span = self.document.steps[len(self.touched)]
@@ -119,8 +124,9 @@ class State:
         self.touched.append(obj)
         if span.is_event:
             self.event_objects[span.event] = obj
-        elif span.kb_id:
-            obj.kb_id, self._known[obj.type_id, span.kb_id] = span.kb_id, obj
+        elif span.identity:
+            obj.id_sources |= span.identity.sources
+            self._known[obj.type_id, span.identity.key] = obj
         for index in (self._recent[obj.type_id], *(self._by_string[obj.type_id, string] for string in _strings(span))):
             index.pop(obj.number, None)
             index[obj.number] = obj

@@ -1,20 +1,22 @@
-"""The policy of an untrained reader: it merges mentions by their strings, and guesses nothing else."""
+"""The policy of an untrained reader: it joins mentions by their names, and guesses nothing else."""
 
-import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cache
 
-from .document import Document
 from .menus import Menu, PropertyMenu, SpanMenu, Taken
-from .state import State
+from .names import Lexicon, without_possessive
+from .state import ObjectState, State
+from .things import Things
+
+_NO_WORDS = Lexicon()
 
 
 class StringMatchPolicy:
-    """Equal strings are one object. A lone capitalised word joins the one longer name that ends or begins with it."""
+    """Equal names are one object, and so are a name, its short forms and the terms that are defined for it."""
 
-    def __init__(self) -> None:
-        self._names = cache(_full_names)
+    def __init__(self, lexicon: Lexicon = _NO_WORDS) -> None:
+        self._things = cache(lambda document: Things(document, lexicon))
+        self._first_steps: dict[tuple[State, int, Hashable], int] = {}  # where each thing was first mentioned
 
     def choose(self, menus: Sequence[Menu]) -> list[Taken]:
         return [[(option, None) for option in self._options(menu)] for menu in menus]
@@ -24,41 +26,36 @@ class StringMatchPolicy:
 
     def _options(self, menu: Menu) -> list[int]:
         if isinstance(menu, SpanMenu):
-            names = self._names(menu.state.document)
-
-            def name_of(type_id: int, key: str) -> str:
-                return names.get((type_id, key), key)
-
-            for i, (type_id, obj) in enumerate(menu.options):
-                if obj and name_of(type_id, menu.span.key) == name_of(type_id, next(iter(obj.keys))):
-                    return [i]
-            return [0]
+            obj = self._object_of(menu)
+            return [menu.offer(obj) if obj and not menu.is_forced else 0]
         if isinstance(menu, PropertyMenu):
-            return self._longest_names(menu)
+            return self._best_names(menu)
         return []
 
-    def _longest_names(self, menu: PropertyMenu) -> list[int]:
-        """Each object's first text property takes its longest mention. What further ones mean is not known."""
-        steps = menu.state.document.steps
+    def _object_of(self, menu: SpanMenu) -> ObjectState | None:
+        """The object that the mention's thing has so far."""
+        state, span = menu.state, menu.span
+        if span.mention is None:
+            return None
+        thing = self._things(state.document).of[span.mention]
+        step = self._first_steps.setdefault((state, span.type_ids[0], thing), menu.step)
+        obj = state.touched[step] if step < menu.step else None
+        return obj if obj and obj.may_take(span) else None
+
+    def _best_names(self, menu: PropertyMenu) -> list[int]:
+        """Each object's first text property takes its fullest name. What further ones mean is not known."""
+        document = menu.state.document
+        things = self._things(document)
+
+        def rank(step: int) -> tuple[bool, int, bool]:
+            span = document.steps[step]
+            bare = without_possessive(span.key)
+            return span.mention not in things.terms, len(bare), len(bare) == len(span.key)
+
         best: dict[int, int] = {}
         for i, option in enumerate(menu.options):
             if option.value is None:
                 held = menu.options[best.setdefault(option.obj.number, i)]
-                if held.spec is option.spec and len(steps[option.step].key) > len(steps[held.step].key):
+                if held.spec is option.spec and rank(option.step) > rank(held.step):
                     best[option.obj.number] = i
         return list(best.values())
-
-
-def _full_names(document: Document) -> dict[tuple[int, str], str]:
-    """For each class, the strings that stand for a longer one."""
-    spellings = {(type_id, span.key): document.text_of(span) for span in document.mentions for type_id in span.type_ids}
-    longer = defaultdict(set)
-    for type_id, key in spellings:
-        if len(words := re.split(r"[ ·]", key)) > 1:
-            longer[type_id, words[0]].add(key)
-            longer[type_id, words[-1]].add(key)
-    return {
-        word: next(iter(names))
-        for word, names in longer.items()
-        if len(names) == 1 and word in spellings and not spellings[word].islower()
-    }

@@ -9,9 +9,9 @@ import spacy
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from spacy_oonp import Ontology, Record
+from spacy_oonp import Ontology, OonpError, OonpWarning, Record
 from spacy_oonp.errors import RecordError
-from tests.components.samples import TEXT, python, without_scores
+from tests.components.samples import TEXT, python, toy_pipeline, without_scores, write_schema
 from tests.reading.samples import marked, thefts
 
 
@@ -112,3 +112,44 @@ def test_a_stored_record_of_a_newer_format_is_named_as_such(trained):
     doc.user_data = {key: json.dumps(json.loads(value) | {"version": 99}) for key, value in doc.user_data.items()}
     with pytest.raises(RecordError, match="99 is newer"):
         _ = doc._.ontology
+
+
+@pytest.fixture(scope="module")
+def untrained(tmp_path_factory):
+    nlp = toy_pipeline(schema=str(write_schema(tmp_path_factory.mktemp("untrained"))))
+    with pytest.warns(OonpWarning, match="is untrained"):
+        nlp(TEXT)
+    return nlp
+
+
+@pytest.mark.parametrize("is_joined", [False, True], ids=["alone", "joined"])
+@pytest.mark.parametrize("route", ROUTES)
+def test_mentions_give_spans_and_entities_give_objects(untrained, route, is_joined):
+    doc = ROUTES[route](Doc.from_docs([untrained(TEXT), untrained(TEXT)]) if is_joined else untrained(TEXT))
+    names = [ent._.oonp_object and ent._.oonp_object["name"] for ent in doc.ents]
+    assert names == ["Ann Lee", "bike", None, "Bo Diaz", "Cy Young", "lamp", "Ann Lee"] * (1 + is_joined)
+    for obj in doc._.ontology.objects():
+        for mention in obj.mentions:
+            span = mention.to_span(doc)
+            assert (span.text, span.label_, span._.oonp_object) == (mention.text, mention.label, obj)
+
+
+def test_a_mention_inside_a_token_gives_that_token_unless_another_shares_it():
+    record = marked("[Ann:PERSON=ann]ie met [Bo:PERSON=bo]x[Cy:PERSON=cy] today")
+    doc = spacy.blank("xx")(record["text"])
+    doc._.ontology = record
+    span = doc._.ontology.object("ann").mentions[0].to_span(doc)
+    assert (span.text, span._.oonp_object.id) == ("Annie", "ann")
+    assert [doc[a:b]._.oonp_object for a, b in ((2, 3), (0, 2), (3, 4), (1, 1))] == [None] * 4
+
+
+def test_an_entitys_object_follows_the_ontology_and_a_mention_needs_its_own_doc(untrained):
+    doc = untrained(TEXT)
+    mention = doc.ents[0]._.oonp_object.mentions[0]
+    for other in (TEXT.replace("Ann", "Amy"), "Short."):
+        with pytest.raises(OonpError, match=r"'Ann Lee'.*Pass the Doc"):
+            mention.to_span(untrained.make_doc(other))
+    doc._.ontology = {"text": TEXT}
+    assert doc.ents[0]._.oonp_object is None
+    doc._.ontology = None
+    assert doc.ents[0]._.oonp_object is None

@@ -1,4 +1,4 @@
-"""Before training, the reader merges mentions by their strings. These tests also show where its spans come from."""
+"""Before training, the reader joins mentions by their names. These tests also show where its spans come from."""
 
 import warnings
 

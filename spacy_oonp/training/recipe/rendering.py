@@ -22,7 +22,17 @@ from .planning import Recipe
 # Adam's first steps move every weight by the full rate, which would damage a trained network. So where training goes
 # on from one, the rate starts at zero. The first checkpoint is then that pipeline, and only a better one replaces it.
 WARMUP_STEPS = 100
-_CONTINUED_SETTINGS = ("model", "events_key", "group_events_by_id", "rules", "actions")  # of an earlier reader
+# The settings of an earlier reader that are kept.
+_CONTINUED_SETTINGS = (
+    "model",
+    "label_map",
+    "group_mentions_by_id",
+    "clusters_key",
+    "events_key",
+    "group_events_by_id",
+    "rules",
+    "actions",
+)
 
 
 def render(recipe: Recipe, extra: Iterable[str | Path], overrides: Mapping[str, Any]) -> Config:
