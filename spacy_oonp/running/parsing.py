@@ -9,8 +9,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from .. import storage
+from ..components.given import check_given, give
 from ..components.reader import Reader
-from ..components.sources import check_given, give
 from ..errors import ModelError, OonpError, RecordError
 from ..ontology.records import Record
 from ..values import add_values

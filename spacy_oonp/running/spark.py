@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..components.sources import check_given
+from ..components.given import check_given
 from ..errors import OonpError, RecordError
 from ..extras import import_extra
 from ..ontology.records import Record

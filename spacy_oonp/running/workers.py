@@ -44,7 +44,7 @@ class Task:
     schema: Schema | None = None  # replaces the pipeline's own descriptions and settings for parsing values
 
     def __call__(self, records: list[Record]) -> Reply:
-        from ..components.sources import check_given
+        from ..components.given import check_given
 
         given = check_given(self.given)
         with warnings.catch_warnings(record=True) as caught:
@@ -52,7 +52,7 @@ class Task:
         return results, [str(warning.message) for warning in caught]
 
     def origin(self) -> Origin:
-        from ..components.sources import check_given
+        from ..components.given import check_given
 
         return self._parser.origin(check_given(self.given))
 

@@ -13,9 +13,9 @@ from spacy.training import Example
 from spacy.util import filter_spans
 
 from .. import storage
+from ..components.given import UPSTREAM_STAGES, check_given, give
 from ..components.gold import COPY
 from ..components.reader import Reader
-from ..components.sources import UPSTREAM_STAGES, check_given, give
 from ..components.span_groups import PARTIAL
 from ..convert.event_tables.fields import draft_with_fields
 from ..errors import OonpWarning, RecordError

@@ -8,8 +8,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from .. import storage
+from ..components.given import check_given, give
 from ..components.reader import Reader
-from ..components.sources import check_given, give
 from ..components.span_finder import SpanFinder
 from ..evaluation.intervals import count_by_document, resample
 from ..evaluation.metrics import Comparison

@@ -27,7 +27,7 @@ def evaluate(
     from spacy.cli._util import import_code
     from tqdm import tqdm
 
-    from ...components.sources import check_given
+    from ...components.given import check_given
     from ...evaluation.commonest import score_commonest
     from ...evaluation.intervals import count_by_document, interval
     from ...evaluation.metrics import Comparison, score_comparisons

@@ -37,7 +37,7 @@ def init(
 ) -> None:
     """Draft a schema, split the data, and write a spaCy project that trains, evaluates and packages."""
     from ...checking.spans import blank_pipeline, guess_language
-    from ...components.sources import check_given
+    from ...components.given import check_given
     from ...convert.event_tables.fields import draft_with_fields
     from ...inputs import read_documents
     from ...llm.route import split_url

@@ -9,7 +9,7 @@ import spacy
 from spacy.language import Language
 from spacy.util import get_lang_class
 
-from ...components.sources import check_given
+from ...components.given import check_given
 from ...convert.event_tables.fields import draft_with_fields
 from ...errors import TrainingError
 from ...ontology.records import Record
