@@ -8,7 +8,7 @@ from ..schedule import HELD_WORDS, PART_WORDS, plan_schedule
 from ..text.scripts import count_words
 
 # Measured on the contracts and the theft reports of docs/results.md.
-SECONDS_PER_THOUSAND_WORDS = 0.08  # that the updates read
+SECONDS_PER_THOUSAND_WORDS = 0.1  # that the updates read
 BASE_BYTES = 900_000_000
 BYTES_PER_HELD_WORD = 700
 
