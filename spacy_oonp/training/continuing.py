@@ -21,8 +21,8 @@ from .thresholds import CANDIDATES
 
 Names = list[Any]  # one for each row or column
 _OURS = (Reader, SpanFinder, EventTagger)
-# Over trained layers, random weights for a new label or link would fire everywhere, and for a new feature be noise.
-_QUIET = ("tokens.3.weight", "tokens.3.bias", "pairs.output.weight", "symbols.weight")
+# Over trained layers, random weights would be noise for a new feature or tag, and fire everywhere for a new output.
+_QUIET = ("tokens.3.weight", "tokens.3.bias", "pairs.output.weight", "symbols.weight", "tags.weight")
 
 
 def load_earlier(path: str | Path, *, exclude: Sequence[str] = ()) -> Language:
