@@ -43,7 +43,7 @@ commands:
     help: "Train the span finder, the event tagger and the reader"
     script:
       - "python -m spacy oonp train ${vars.corpus}/train.jsonl ${vars.short}/train.jsonl --dev ${vars.corpus}/dev.jsonl --schema ${vars.corpus}/schema.yml --lang ${vars.lang} --seed ${vars.seed} ${vars.pretrained} --output training"
-    deps: ["${vars.corpus}", "${vars.short}", "spacy_oonp/configs", "spacy_oonp/training/recipe/config.cfg.jinja", "spacy_oonp/neural/network.py"]
+    deps: ["${vars.corpus}/train.jsonl", "${vars.corpus}/dev.jsonl", "${vars.corpus}/schema.yml", "${vars.short}/train.jsonl", "spacy_oonp/configs", "spacy_oonp/training/recipe/config.cfg.jinja", "spacy_oonp/neural/network.py"]
     outputs: ["training/model-best"]
 
   - name: evaluate
