@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
-from operator import itemgetter
 from typing import Any, Literal
 
 from spacy.tokens import Doc, Span
@@ -97,10 +96,10 @@ class Sources:
     def with_candidates(self, doc: Doc, mentions: Spans) -> Spans:
         """The mentions with the probabilities that our span finders gave them, and the faint ones among them."""
         candidates = [found for key in self.spans for found in self.offered(doc, key) or ()]
-        if not candidates or "mentions" in given_of(doc):
+        if not candidates or self.are_mentions_given(doc):
             return mentions
         by_place = {found[:3]: found for found in candidates if not found.is_faint}
-        places = [(span["start"], span["end"], span["label"]) for span in mentions]
+        places = list(map(place_of, mentions))
         taken = _Cover(places)
         if not all(taken.touches(*place) for place in by_place):  # another component has replaced or relabelled one
             return mentions
@@ -109,7 +108,7 @@ class Sources:
             for span, place in zip(mentions, places)
         ]
         spans += [found.as_span() for found in candidates if found.is_faint and not taken.touches(*found[:3])]
-        return sorted(spans, key=itemgetter("start", "end", "label"))
+        return sorted(spans, key=place_of)
 
     def identities(
         self, doc: Doc, text: str, action_space: ActionSpace, mentions: Spans, *, is_untrained: bool
@@ -164,9 +163,9 @@ class Sources:
     ) -> tuple[Spans, Spans]:
         """The spans, with each source that has guessed during this update replaced by its guesses."""
         others = tuple(key for key in self.spans if key not in guesses)  # such as the entities of a base pipeline
-        if len(others) < len(self.spans) and not (others and "mentions" in given_of(doc)):
+        if len(others) < len(self.spans) and not (others and self.are_mentions_given(doc)):
             mentions = replace(self, spans=others).mentions(doc) if others else []
-            taken = _Cover((span["start"], span["end"], span["label"]) for span in mentions)
+            taken = _Cover(map(place_of, mentions))
             candidates = (found for key in self.spans for found in guesses.get(key, ()))
             mentions += self._relabelled([found.as_span() for found in candidates if not taken.touches(*found[:3])])
         if self.events_key in guesses:

@@ -97,9 +97,8 @@ class SpanFinder(TorchPipe):
 
     def set_annotations(self, docs: Iterable[Doc], found: Sequence[list[Candidate]]) -> None:
         for doc, candidates in zip(docs, found):
-            preset = (
-                doc.ents if self.key == "ents" else ()
-            )  # as with spaCy's NER, what an earlier component found stays
+            # As with spaCy's NER, what an earlier component found stays.
+            preset = doc.ents if self.key == "ents" else ()
             candidates = [
                 c for c in candidates if not any(e.start_char < c.end and c.start < e.end_char for e in preset)
             ]
