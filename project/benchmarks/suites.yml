@@ -147,3 +147,11 @@ questions:
     qa11: {corpus: "{work}/babi/qa11"}
     qa12: {corpus: "{work}/babi/qa12"}
     qa13: {corpus: "{work}/babi/qa13"}
+
+litbank:
+  corpus: "{data}/litbank"
+  given: ""
+  options: --encoder distilbert/distilroberta-base --freeze-encoder
+  columns: [conll_f1, muc_f1, b_cubed_f1, ceaf_f1, gigabytes]
+  rows:
+    encoder: {}

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from ...errors import RecordError
 from ...validation import find_name, unknown
 from ..schema import ClassSpec, PropertySpec, Schema
-from .record import LinkRecord, ObjectRecord, Property, Record
+from .properties import Property, Value
+from .record import LinkRecord, ObjectRecord, Record
 
 
 def conform(record: Record, schema: Schema, where: str | None = None) -> Record:
@@ -66,20 +67,22 @@ def _object_faults(record: Record, obj: ObjectRecord, spec: ClassSpec) -> Iterat
         if declared is None:
             yield key, unknown(f"{obj.type} property", name, spec.properties)
             continue
+        if prop.history is not None and not declared.changes:
+            yield f"{key}.history", f"{name} cannot change. Remove 'history', or declare it with changes: true."
         if declared.many:
             prop = (obj.properties or {})[name] = prop if prop.values is not None else Property(values=prop.entries)
         elif prop.values is not None and len(prop.values) <= 1:
             prop = (obj.properties or {})[name] = next(iter(prop.values), Property())
         elif prop.values is not None:
             yield key, f"it has {len(prop.values)} values. Keep one, or declare the property with many: true."
-        yield from ((key, fault) for entry in prop.entries if (fault := _value_fault(record, obj, entry, declared)))
+        yield from ((key, fault) for value in prop.all_values if (fault := _value_fault(record, obj, value, declared)))
     if spec.document and obj.is_weak and _says_where(record, obj, spec):
         obj.document = True
     elif spec.document and record.mentions is None and _texts(obj, spec):
         obj.document = None  # It has only values, so it is weak, and they must be looked for in the text.
 
 
-def _value_fault(record: Record, obj: ObjectRecord, prop: Property, declared: PropertySpec) -> str | None:
+def _value_fault(record: Record, obj: ObjectRecord, prop: Value, declared: PropertySpec) -> str | None:
     if declared.type == "category":
         value = record.value_of(prop)
         prop.value = value and (find_name(value, declared.values) or value)
@@ -93,10 +96,10 @@ def _value_fault(record: Record, obj: ObjectRecord, prop: Property, declared: Pr
     return None
 
 
-def _texts(obj: ObjectRecord, spec: ClassSpec) -> list[Property]:
+def _texts(obj: ObjectRecord, spec: ClassSpec) -> list[Value]:
     """The values of the object's text properties."""
     names = {name for name, declared in spec.properties.items() if declared.type == "text"}
-    return [entry for name, prop in (obj.properties or {}).items() if name in names for entry in prop.entries]
+    return [value for name, prop in (obj.properties or {}).items() if name in names for value in prop.all_values]
 
 
 def _says_where(record: Record, obj: ObjectRecord, spec: ClassSpec) -> bool:

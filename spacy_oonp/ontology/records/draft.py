@@ -11,7 +11,8 @@ from ...text.keys import name_key
 from ...text.search import TextSearch
 from ..schema import Schema
 from ..schema.specs import MAX_ENTRIES, MAX_NAME_LENGTH, MAX_NAMES
-from .record import ObjectRecord, Property, Record
+from .properties import Property
+from .record import ObjectRecord, Record
 
 MAX_CATEGORIES = 30  # values
 FEW = 3  # up to this many values can be a category, even if they do not repeat

@@ -45,3 +45,4 @@ def entries(record: dict[str, Any]) -> Iterator[dict[str, Any]]:
             yield from entry.get("fragments", ())
             for prop in entry.get("properties", {}).values():
                 yield from prop.get("values", [prop])
+                yield from prop.get("history", ())

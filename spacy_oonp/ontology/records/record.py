@@ -1,7 +1,5 @@
 """Records: the one form of gold data, input and output. Offsets count code points, end exclusive."""
 
-import datetime
-import re
 import reprlib
 from difflib import get_close_matches
 from typing import Annotated, Any, Literal, Self
@@ -17,8 +15,10 @@ from pydantic import (
 )
 
 from ...errors import RecordError
+from ...text.keys import same_value
 from ...validation import Fault, Key, Model, check_storable, find_name, first_fault
 from .mentions import mention_text, shared_kb_id
+from .properties import Property, Value, as_property
 from .versions import FORMAT_VERSION, check_version
 
 EventIndex = Annotated[int, Field(gt=-(2**63), lt=2**63)]  # what a database column holds
@@ -50,69 +50,13 @@ class EventSpan(Extent):
     label: str | None = None
 
 
-def _check_date(date: str) -> str:
-    if not re.fullmatch(r"[0-9]{4}(-[0-9]{2}){0,2}", date):
-        raise ValueError(f"found {date[:40]!r}. Write a date as 2020-03-25, 2020-03 or 2020.")
-    try:
-        datetime.date.fromisoformat(f"{date}-01-01"[:10])
-    except ValueError:
-        raise ValueError(f"the calendar has no {date}. Write the year, the month and then the day.") from None
-    return date
-
-
-def _as_property(value: Any) -> Any:
-    """A text is short for a `value`, and a list for `values`."""
-    if isinstance(value, dict) and isinstance(value.get("value"), list):
-        return {"values" if key == "value" else key: part for key, part in value.items()}
-    if isinstance(value, list):
-        return {"values": value}
-    return value if isinstance(value, dict | Property) else {"value": value}
-
-
-class Property(Model):
-    """A mention to copy, a value, or both. With neither, the object is known to have no such property.
-
-    One that the schema declares with `many` has only `values`, each of which is a property of its own.
-    """
-
-    mention: NonNegativeInt | None = None
-    value: Annotated[str | None, BeforeValidator(lambda v: str(v).lower() if isinstance(v, bool) else v)] = None
-    aliases: list[str] | None = None  # other strings for the same value
-    score: float | None = None
-    # What `parse` in the schema makes of the value.
-    number: int | float | None = None
-    unit: str | None = None
-    date: Annotated[str, AfterValidator(_check_date)] | None = None
-    values: list[Annotated["Property", BeforeValidator(_as_property)]] | None = None
-
-    @property
-    def spellings(self) -> list[str]:
-        return [] if self.value is None else [self.value, *(self.aliases or ())]
-
-    @property
-    def entries(self) -> list["Property"]:
-        """Its values one by one, whether it holds none, one or many."""
-        if self.values is not None:
-            return self.values
-        return [] if self.value is None and self.mention is None else [self]
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        if self.values is not None and (beside := sorted(self.model_dump(exclude_none=True).keys() - {"values"})):
-            raise Fault((beside[0],), "beside 'values', it belongs to no value. Put it in one of them.")
-        for i, entry in enumerate(self.values or ()):
-            if entry.values is not None or not entry.entries:
-                raise Fault(("values", i), "each entry needs one value or mention. Remove it, or give it one.")
-        return self
-
-
 class ObjectRecord(Model):
     id: str
     type: str
     event: int | None = None
     document: Literal[True] | None = None  # it stands for the whole text, and has neither mentions nor an event
     mentions: list[NonNegativeInt] | None = None
-    properties: dict[str, Annotated[Property, BeforeValidator(_as_property)]] | None = None
+    properties: dict[str, Annotated[Property, BeforeValidator(as_property)]] | None = None
     score: float | None = None
     kb_id: KbId = None
     kb_score: float | None = None  # how well it fits that row, where a table of known things gave the id
@@ -136,15 +80,19 @@ class LinkRecord(Model):
 
 
 class ActionRecord(Model):
-    """One entry of the trace. `mention` and `link` are positions in the record's lists."""
+    """One entry of the trace. `mention` and `link` are positions in the record's lists.
+
+    For a property that changes, "update" begins the `entry` of its history, and "clear" ends one that has no successor.
+    """
 
     offset: NonNegativeInt
-    action: Literal["new_object", "assign", "skip", "update", "new_link", "del_link"]
+    action: Literal["new_object", "assign", "skip", "update", "clear", "new_link", "del_link"]
     by: Literal["policy", "rule", "limit"] = "policy"
     rule: str | None = None
     mention: NonNegativeInt | None = None
     object: str | None = None
     property: str | None = None
+    entry: NonNegativeInt | None = None
     link: NonNegativeInt | None = None
     score: float | None = None
 
@@ -197,8 +145,9 @@ class Record(Model):
         data = self.model_dump(exclude_none=True)
         for obj in data.get("objects", ()):
             for prop in obj.get("properties", {}).values():
-                if "mention" not in prop and "values" not in prop:
-                    prop.setdefault("value", None)
+                for entry in (prop, *prop.get("history", ())):
+                    if "mention" not in entry and "values" not in entry:
+                        entry.setdefault("value", None)
         if self.version is not None:
             data["version"] = FORMAT_VERSION
         return data | (self.model_extra or {})
@@ -208,7 +157,11 @@ class Record(Model):
         """Whether some object is known only by its values and links."""
         return any(obj.is_weak for obj in self.objects or ())
 
-    def value_of(self, prop: Property) -> str | None:
+    @property
+    def has_histories(self) -> bool:
+        return any(prop.history for obj in self.objects or () for prop in (obj.properties or {}).values())
+
+    def value_of(self, prop: Value) -> str | None:
         if prop.value is not None or prop.mention is None or not self.mentions:
             return prop.value
         mention = self.mentions[prop.mention]
@@ -302,6 +255,8 @@ class Record(Model):
             for name, prop in (obj.properties or {}).items():
                 for entry in prop.entries:
                     self._check_mention(entry.mention, ("objects", i, "properties", name))
+                if prop.history is not None:
+                    self._check_history(prop, ("objects", i, "properties", name))
             if obj.document and (obj.mentions or obj.event is not None):
                 raise Fault(("objects", i, "document"), "it cannot have mentions or an event too. Remove either.")
             if obj.event is not None:
@@ -309,6 +264,18 @@ class Record(Model):
                     message = f"event {obj.event} has no span, or has an object already. Add it to event_spans."
                     raise Fault(("objects", i, "event"), message)
                 free_events.remove(obj.event)
+
+    def _check_history(self, prop: Property, key: Key) -> None:
+        for i, entry in enumerate(prop.history or ()):
+            self._check_offset(entry.since, (*key, "history", i, "since"))
+            self._check_offset(entry.until, (*key, "history", i, "until"))
+            for index in (entry.mention, *(entry.evidence or ())):
+                self._check_mention(index, (*key, "history", i))
+        last = next((self.value_of(entry) for entry in prop.history or () if entry.until is None), None)
+        if prop.entries and not same_value(self.value_of(prop), last):
+            ending = "no value" if last is None else repr(last)
+            message = f"it is {self.value_of(prop)!r}, but its history ends with {ending}. Correct one of them."
+            raise Fault((*key, "value"), message)
 
     def _check_links(self) -> None:
         ids = {obj.id for obj in self.objects or ()}

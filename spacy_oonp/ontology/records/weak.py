@@ -4,7 +4,8 @@ from itertools import pairwise
 from typing import Any
 
 from ..schema import Schema
-from .record import LinkRecord, ObjectRecord, Property, Record
+from .properties import Property
+from .record import LinkRecord, ObjectRecord, Record
 
 Values = dict[str, str | list[str] | None]
 Triple = tuple[str, str, str]  # a link's source, type and target

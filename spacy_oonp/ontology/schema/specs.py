@@ -79,13 +79,14 @@ Patterns = Annotated[list[WrittenPattern], Field(max_length=MAX_PATTERNS), Befor
 class PropertySpec(Model):
     """Text copied from the object's own mentions or from spans labelled as in `from`, or a category.
 
-    With `many`, it holds a list of values.
+    With `many`, it holds a list of values. With `changes`, it holds one at a time, and has a history.
     """
 
     type: Annotated[Literal["text", "category"], BeforeValidator(lambda value: str(value).lower())]
     labels: Names = Field(default=[], alias="from")
     values: Names = []
     many: bool = False
+    changes: bool = False
     description: str | None = None
     parse: Annotated[Literal["number", "money", "quantity", "date"] | None, BeforeValidator(_lower)] = None
 
@@ -99,6 +100,9 @@ class PropertySpec(Model):
             raise Fault(("values",), f"text is copied, not chosen from {self.values}. Use type: category.")
         if self.type == "category" and self.parse:
             raise Fault(("parse",), "only text is parsed. Remove 'parse', or use type: text.")
+        if self.many and self.changes:
+            remedy = "Remove 'many', or make the values objects, with a link that changes."
+            raise Fault(("changes",), f"a property that changes holds one value at a time. {remedy}")
         self.values = list(dict.fromkeys(self.values))
         return self
 
