@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import sqrt
 
 MAX_COPIES = 6, 2500  # of each record and in all; copies stay in memory, and a large corpus has little need of them
-ENCODED_COPIES = 2, 1000  # the same, where an encoder has to read them
+ENCODED_COPIES = 2, 150_000  # where an encoder has to read them: of each record, and their words in all
 USUAL_RECORDS = 400  # the numbers of updates below are for a corpus of this size
 STEP_FACTORS = 1 / 3, 3  # the least and the most that they are multiplied by
 TUNED_SHARE = 0.5  # of the updates, with a tuned encoder, which learns more from each
@@ -15,8 +15,6 @@ BATCH_MENTIONS = 320  # a batch of dense texts is cut to about this many, or to 
 BATCH_WORDS = 10_000  # and so is a batch of long ones
 PREDICTED_WORDS = 60_000  # in a batch of `nlp.pipe`
 HELD_WORDS = 1_000_000  # with more than this, copies included, each example is made when it is needed
-# To follow its own choices, the reader runs its network at every span. With fewer texts in a batch, that is too slow.
-LEAST_EXPLORING = 4
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,10 +26,6 @@ class Schedule:
     swapped_copies: int
     is_lazy: bool
     docs_at_once: int  # in prediction
-
-    @property
-    def can_explore(self) -> bool:
-        return self.batch_size >= LEAST_EXPLORING
 
 
 def plan_schedule(
@@ -70,7 +64,7 @@ def plan_schedule(
         counts = [count * one_pass // counts[0] for count in counts]
     copies = min(MAX_COPIES[0], MAX_COPIES[1] * size // BATCH_TEXTS // n_records)
     if is_encoded:
-        copies = min(copies, ENCODED_COPIES[0], ENCODED_COPIES[1] // n_records)
+        copies = min(copies, ENCODED_COPIES[0], int(ENCODED_COPIES[1] / max(n_records * words, 1)))
     held_copies = int(HELD_WORDS / max(n_records * words, 1)) - 1
     if is_encoded or has_base:  # copies are then made only once, since reading them is slow
         copies = min(copies, max(held_copies, 0))

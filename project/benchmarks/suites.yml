@@ -151,7 +151,26 @@ questions:
 litbank:
   corpus: "{data}/litbank"
   given: ""
-  options: --encoder distilbert/distilroberta-base --freeze-encoder
-  columns: [conll_f1, muc_f1, b_cubed_f1, ceaf_f1, gigabytes]
+  seeds: [0, 1, 2]
+  options: --encoder FacebookAI/roberta-base --freeze-encoder
+  columns: [conll_f1, muc_f1, b_cubed_f1, ceaf_e_f1, mention_f1, gigabytes]
   rows:
     encoder: {}
+    no-object-memory: {features: [lcs, event, type, position, links, lookahead, reader_state]}
+
+propara:
+  corpus: "{data}/propara"
+  given: objects
+  seeds: [0, 1, 2]
+  columns: [state_p, state_r, state_f1, change_f1]
+  rows:
+    encoder: {options: --encoder FacebookAI/roberta-base --freeze-encoder}
+
+# Generated worlds whose state changes, from raw text.
+states:
+  given: ""
+  columns: [change_f1, step_f1, mdp_acc]
+  rows:
+    ward: {corpus: "{work}/ward"}
+    ward-weak: {corpus: "{work}/ward", splits: -weak}
+    parcels: {corpus: "{work}/parcels", given: objects}

@@ -11,7 +11,7 @@ Given = Annotated[
     str,
     typer.Option(
         metavar="STAGES",
-        help="Take these stages from the input instead of predicting them: mentions, events or mentions,events.",
+        help="Take these from the input instead of predicting them: mentions, events or objects, with commas between.",
     ),
 ]
 Code = Annotated[

@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 
 from ..errors import OonpError
 from ..ontology.records import Record
+from ..reading.given_objects import list_objects
 
 UPSTREAM_STAGES = ("mentions", "events")
 _GIVEN = "oonp_given"
@@ -17,8 +18,8 @@ def check_given(given: Iterable[str]) -> frozenset[str]:
     """The stages in a list, or in a string such as "mentions,events"."""
     names = given.split(",") if isinstance(given, str) else given
     stages = frozenset(name.strip(" '\"").lower() for name in names) - {""}  # on Windows, `spacy project` keeps quotes
-    if unknown := sorted(stages - set(UPSTREAM_STAGES)):
-        raise OonpError(f"given: unknown stage {unknown[0]!r}. Use mentions, events or both.")
+    if unknown := sorted(stages - {*UPSTREAM_STAGES, "objects"}):
+        raise OonpError(f"given: unknown stage {unknown[0]!r}. Use mentions, events, objects or several of them.")
     return stages
 
 
@@ -33,6 +34,8 @@ def give(doc: Doc, record: Record, given: Collection[str]) -> None:
     if "events" in given:
         spans = record.event_spans
         data["events"] = None if spans is None else [span.model_dump(exclude_none=True) for span in spans]
+    if "objects" in given:
+        data["objects"] = list_objects(record)
     if data:
         doc.user_data[_GIVEN] = json.dumps({"length": _length(doc), **data})
 

@@ -11,11 +11,12 @@ from wasabi import msg
 
 from .. import storage
 from ..errors import OonpWarning, TrainingError
-from ..neural.objectives import Objective
+from ..neural.objectives import Objective, Reinforce
 from ..ontology.records import Record
 from ..ontology.records.conformance import conform
 from ..reading.action_space import ActionSpace
 from ..reading.document import Document
+from ..reading.supervision.located import lacks_places
 from ..reading.supervision.weak_gold import place
 from ..text.layout import LAYOUT, Layout
 from .sources import Sources
@@ -79,13 +80,20 @@ def gold_for_update(example: Example, action_space: ActionSpace, sources: Source
 
 def check_corpus(examples: Sequence[Example], action_space: ActionSpace, objective: Objective) -> None:
     """Raise if there is nothing to learn."""
+    if action_space.changing and isinstance(objective, Reinforce):
+        raise TrainingError(
+            f"A reward alone cannot teach when {action_space.changing[0].name!r} changes. Use the objective "
+            "supervised, or hybrid for weak records."
+        )
     labels: set[str] = set()
     has_objects = is_upstream = False
     for example in examples:  # one at a time, since parsed records take much memory
         record = _gold(example, action_space, objective)
         labels.update(mention.label for mention in record.mentions or ())
         has_objects |= bool(record.objects)
-        is_upstream |= record.mentions is None or bool(record.event_spans or action_space.document_classes)
+        is_upstream |= (
+            record.mentions is None or record.is_weak or bool(record.event_spans or action_space.document_classes)
+        )
     if not has_objects:
         raise TrainingError(f"None of the {len(examples)} training records has an object. Train on annotated records.")
     if not is_upstream and not any(action_space.classes_of(label) for label in labels):
@@ -101,7 +109,7 @@ def report_weak(examples: Sequence[Example], action_space: ActionSpace, sources:
     crowded = []
     for example in examples:
         record, doc = find_gold(example), example.predicted
-        if not record or not record.is_weak or COPY in example.reference.user_data:
+        if not record or not lacks_places(record) or COPY in example.reference.user_data:
             continue
         data = conform(record, action_space.schema).to_dict()
         if (mentions := sources.mentions(doc) if sources.has_mentions(doc) else data.get("mentions")) is None:

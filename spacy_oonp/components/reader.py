@@ -3,7 +3,6 @@
 import random
 import warnings
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from statistics import mean
@@ -33,9 +32,10 @@ from ..ontology.records.conformance import respell
 from ..ontology.records.draft import draft_schema
 from ..ontology.schema import Schema
 from ..reading.action_space import ActionSpace, action_space_of_labels
-from ..reading.anchors import as_anchors, sentences
-from ..reading.defined_terms import unmarked_uses
-from ..reading.document import MAX_SPANS, Document, Place, is_faint
+from ..reading.anchors import as_anchors
+from ..reading.boundaries import sentences
+from ..reading.document import Document, Place, is_faint
+from ..reading.given_objects import read_objects
 from ..reading.names import Lexicon
 from ..reading.output import to_record
 from ..reading.rollout import rollout
@@ -50,7 +50,9 @@ from ..values import add_values, require_libraries
 from . import gold
 from .batching import collector_paused, split_by_size
 from .clusters import numbered_keys
+from .documents import mark_things, with_defined_terms, with_given_names
 from .foreign_labels import LabelWatch
+from .given import given_of
 from .saved_pipe import MODEL_VERSION
 from .sources import Sources, Spans, with_added
 from .torch_pipe import TorchPipe
@@ -86,7 +88,7 @@ class Reader(TorchPipe):
         self.vocab = vocab
         self.model = model
         self.name = name
-        self.cfg = {"version": MODEL_VERSION, "schema": None, "reading": asdict(READING), **_UNTRAINED}
+        self.cfg = {"version": MODEL_VERSION, "schema": None, "reading": READING.to_dict(), **_UNTRAINED}
         self.cfg |= {"schema_path": schema and str(schema), "upstream_labels": []}
         self._set_layout(normalize_layout)
         self.sources = sources
@@ -132,8 +134,7 @@ class Reader(TorchPipe):
 
     @property
     def _reading(self) -> ReadingSettings:
-        saved = self.cfg["reading"]
-        return ReadingSettings(**saved | {name: tuple(saved[name]) for name in ("unassigned", "linked_only")})
+        return ReadingSettings.from_dict(self.cfg["reading"])
 
     def adjust(self, **settings: Any) -> None:
         """Change those of the `ReadingSettings` that no weight depends on."""
@@ -189,25 +190,30 @@ class Reader(TorchPipe):
         elif anchors is None:
             spans = [span for span in spans if not is_faint(span)]
         is_untrained = not is_train and not self.cfg["is_trained"]
-        identities, added = self.sources.identities(doc, text, action_space, mentions, is_untrained=is_untrained)
+        known = self.sources.identities(doc, text, action_space, mentions, is_untrained=is_untrained)
+        # In training, the gold mentions stand in for those of the earlier stages.
+        may_add = not self.sources.are_mentions_given(doc) or (is_train and bool(self.upstream_rate))
+        if given := read_objects(given_of(doc).get("objects", ()), action_space):
+            known = with_given_names(known, given, text, mentions, action_space, may_add=may_add)
 
         def with_mentions_at(places: list[Place]) -> Document:
             return Document(
                 action_space,
                 words.layout,
                 words.starts,
-                with_added(mentions, places),
+                with_added(mentions, known.added + places),
                 spans,
                 is_open=anchors is not None,
-                identities=identities,
-                added=set(places),
+                identities=known.identities,
+                added={*known.added, *places},
+                given=given,
             )
 
-        document = with_mentions_at(added)
-        if is_untrained and not self.sources.are_mentions_given(doc):
-            uses = unmarked_uses(document, self.lexicon)  # an NER seldom marks "the Tenant"
-            if uses and len(document.mentions) + len(spans) + len(uses) <= MAX_SPANS:
-                return with_mentions_at(added + uses)
+        if not is_untrained and not action_space.joins_names:
+            return with_mentions_at([])
+        document = with_defined_terms(with_mentions_at, self.lexicon) if may_add else with_mentions_at([])
+        if not is_untrained:
+            mark_things(document, self.lexicon)
         return document
 
     def _anchors(self, doc: Doc, events: Spans, *, is_train: bool) -> Spans | None:
@@ -298,7 +304,7 @@ class Reader(TorchPipe):
         records = [respell(record, self.schema) for record in self.corpus or originals if record]
         self.corpus = ()
         reading = fit_reach(READING, records, triggers=self.sources.anchors == "triggers")
-        self.cfg["reading"], self._action_space = asdict(reading), None
+        self.cfg["reading"], self._action_space = reading.to_dict(), None
         action_space = self.action_space
         assert action_space is not None
         gold.check_corpus(examples, action_space, self.objective)
@@ -307,7 +313,10 @@ class Reader(TorchPipe):
         labels = sorted({label.casefold() for label in (*seen, *action_space.labels) if label})
         skipped = action_space.event_classes if self.sources.anchors == "sentences" else ()
         is_long = bool(action_space.document_classes) or mean(len(eg.predicted) for eg in examples) >= LONG_TEXT
-        initialize_reader(self.model, self._sample(examples, nlp), action_space.shape, labels, skipped, is_long=is_long)
+        sample, shape = self._sample(examples, nlp), action_space.shape
+        initialize_reader(
+            self.model, sample, shape, labels, skipped, is_long=is_long, has_pronouns=bool(reading.pronouns)
+        )
         upstream = {mention["label"] for eg in examples for mention in self.sources.mentions(eg.predicted)}
         self.cfg |= _UNTRAINED | {"upstream_labels": sorted({*labels, *map(str.casefold, upstream)})}
 

@@ -15,7 +15,7 @@ from torch import Tensor, nn
 from ..models.torch_layer import shim_of
 from ..neural.likelihood import UNLISTED_WEIGHT, any_place_loss
 from ..neural.taggers import UnitTagger
-from ..reading.anchors import sentences
+from ..reading.boundaries import sentences
 from .candidates import LEAST_PROBABILITY, Candidate
 from .event_tagger import EventTagger, Tagged
 from .words import Words

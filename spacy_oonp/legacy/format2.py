@@ -5,6 +5,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+_READING = {"pronouns": [], "common_words": [], "follows_names": False, "unnamed_links": [], "change_lean": 0.0}
+
 
 def upgrade_cfg(cfg: dict[str, Any]) -> dict[str, Any]:
     if "window" in cfg:  # an encoder, which keeps to the float vectors that the other components were trained on
@@ -14,6 +16,7 @@ def upgrade_cfg(cfg: dict[str, Any]) -> dict[str, Any]:
     if "event_labels" in cfg:  # an event tagger, likewise
         return cfg | {"weighs": False}
     cfg = cfg | {"longest": None}  # a reader, which did not note the length of its training texts
+    cfg["reading"] = cfg["reading"] | _READING
     if curves := cfg.get("calibration"):  # a reader that began in format 1 has no curve of its own for events
         return cfg | {"calibration": {"event": curves["object"]} | curves}
     return cfg

@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 from thinc.api import Model
 
 from ..errors import OonpError
-from ..neural.features.defaults import FEATURES, LONG_TEXT_FEATURES
+from ..neural.features.defaults import features_for
 from ..neural.features.settings import FeatureSettings
 from ..neural.network import Network
 from ..neural.settings import FeatureGroup, Settings
@@ -50,9 +50,10 @@ def initialize_reader(
     skipped: Sequence[int] = (),
     *,
     is_long: bool = False,
+    has_pronouns: bool = False,
 ) -> None:
     """`skipped` are the event classes, where every sentence is offered as an anchor."""
-    symbols = LONG_TEXT_FEATURES if is_long else FEATURES
+    symbols = features_for(is_long=is_long, has_pronouns=has_pronouns)
     build_module(model, docs, shape=shape._asdict(), labels=labels, symbols=asdict(symbols))
     if skipped:
         cast(Network, shim_of(model).module).start_by_skipping(skipped)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from torch import Tensor, nn
 
+from ..reading.histories import HistoryMenu
 from ..reading.menus import LinkMenu, Menu, Taken
 from ..reading.state import State
 from ..reading.supervision.gold import Gold
@@ -41,6 +42,11 @@ class RecordingPolicy(GreedyPolicy):
         super().__init__(network, inline.detach(), bases)
         self._inline = inline
         self._tape: dict[nn.Module, list[Entry]] = defaultdict(list)
+        self.histories: Sequence[HistoryMenu] = ()
+
+    def decide_histories(self, menus: Sequence[HistoryMenu]) -> None:
+        """No other decision depends on them, so they are only kept for the loss."""
+        self.histories = menus
 
     def record(self, menus: Sequence[Menu], prepared: Any, decisions: Decisions, marks: np.ndarray) -> None:
         subjects = np.concatenate([np.add(menu.subjects(), self.bases[menu.state]) for menu in menus])
@@ -91,7 +97,7 @@ class SupervisedPolicy(RecordingPolicy):
     ) -> None:
         super().__init__(network, inline, bases)
         self._golds = golds
-        self._exploring = {state: np.random.random() < explore for state in bases}
+        self._exploring = {state: np.random.random() < explore and state.action_space.has_choices for state in bases}
         self._needs_network = any(self._exploring.values()) or any(gold.is_weak for gold in golds.values())
 
     def choose(self, menus: Sequence[Menu]) -> list[Taken]:

@@ -41,9 +41,11 @@ class Inline(NamedTuple):
     spans: Tensor  # [spans, hidden_width]
     words: Tensor  # [tokens, width], for the second look to read what stands between two spans
     extents: np.ndarray  # [spans, 2]: the first and the last token of each
+    tokens: Tensor  # [tokens, wider]: all that is known of each, for the properties that change
+    roles: Tensor | None  # [2, spans, 2 * hidden_width]: each span as the one that is read, and as one that is recalled
 
     def detach(self) -> "Inline":
-        return Inline(self.spans.detach(), self.words.detach(), self.extents)
+        return Inline._make(part.detach() if isinstance(part, Tensor) else part for part in self)
 
 
 class InlineMemory(nn.Module):
@@ -66,6 +68,8 @@ class InlineMemory(nn.Module):
         nn.init.zeros_(self.labels.weight)
         self.symbols = nn.Linear(len(self.bits.names), settings.hidden_width, bias=False)
         self.headings = nn.Linear(2 * n_in, settings.hidden_width) if settings.symbols.heading_words else None
+        recalls = "recall" in settings.symbols.tables
+        self.roles = nn.Linear(3 * n_in + settings.hidden_width, 4 * settings.hidden_width) if recalls else None
         self.norm = nn.LayerNorm(settings.hidden_width)
 
     def forward(self, vectors: Tensor, documents: Sequence[Document]) -> Inline:
@@ -88,7 +92,7 @@ class InlineMemory(nn.Module):
         tags = np.concatenate([np.repeat(3 * tags, lasts - firsts + 1), 3 * tags + 1, 3 * tags + 2])
         narrowed = self.narrow(vectors).index_add(0, as_index(tokens, vectors), take(self.tags.weight, tags))
         encoded = self.encoder(narrowed, lengths)
-        words = torch.relu(self.words(torch.cat((encoded, vectors), dim=1)))
+        wide = torch.cat((encoded, vectors), dim=1)
 
         extents = np.array(spans, dtype=np.int64)
         firsts, lasts = extents.T
@@ -103,7 +107,9 @@ class InlineMemory(nn.Module):
         rows = self.text(text) + self.direct(direct) + 0.3 * self.symbols(symbols) + take(self.labels.weight, labels)
         if self.headings:
             rows = rows + self.headings(self.dropout(self._read_headings(vectors, documents)))
-        return Inline(self.norm(rows), words, extents)
+        rows = self.norm(rows)
+        roles = self.roles and torch.stack(self.roles(torch.cat((direct, rows), dim=1)).chunk(2, dim=1))
+        return Inline(rows, torch.relu(self.words(wide)), extents, wide, roles)
 
     def _read_headings(self, vectors: Tensor, documents: Sequence[Document]) -> Tensor:
         """[spans, 2 * n_in]"""

@@ -5,18 +5,26 @@ from collections.abc import Sequence
 from torch import Tensor, nn
 
 from ..reading.action_space import Shape
-from ..reading.menus import LinkMenu, Menu, PropertyMenu, SpanMenu
+from ..reading.menus import LinkMenu, Menu, PropertyMenu, SpanMenu, UnnamedLinkMenu
 from ..reading.state import State
 from .carry_on import CarryOnMemory, lay_out
 from .features.assign import describe_assignments
+from .features.followed import describe_unnamed_links, written_out
 from .features.links import describe_links, for_link_types
 from .features.properties import describe_properties
 from .heads import OptionHead
+from .history_head import HistoryHead
 from .inline import Inline, InlineMemory
 from .pair_head import PairHead
+from .recall_head import RecallingHead
 from .settings import Settings
 
-_HEADS: dict[type, str] = {SpanMenu: "spans", LinkMenu: "links", PropertyMenu: "properties"}
+_HEADS: dict[type, str] = {
+    SpanMenu: "spans",
+    LinkMenu: "links",
+    UnnamedLinkMenu: "unnamed_links",
+    PropertyMenu: "properties",
+}
 
 
 class Network(nn.Module):
@@ -28,13 +36,13 @@ class Network(nn.Module):
         self.carry_on = CarryOnMemory(settings, shape.n_classes)
         # Before training, equal strings are one object, named by its first mention. Links are mostly held, and tried
         # where both ends are named in the sentence or linked to something that is.
-        self.spans = OptionHead(
+        self.spans = (RecallingHead if "recall" in tables else OptionHead)(
             settings,
             describe_assignments,
             tables["assign"],
             units=2 * shape.n_classes,
             bias=3.5,
-            prior={"assign": -4.5, "exact": 6.0, "shared words": 2.5},
+            prior={"assign": -4.5, "exact": 6.0, "shared words": 2.5, "joined by name": 3.0},
         )
         self.links = OptionHead(
             settings,
@@ -53,6 +61,13 @@ class Network(nn.Module):
             prior={"first": 4.0},
         )
         self.pairs = PairHead(settings, shape)
+        if shape.has_unnamed_links:
+            table = written_out(tables["unnamed link"], shape.timed_links, shape.categories)
+            self.unnamed_links = OptionHead(
+                settings, describe_unnamed_links, table, units=2 * len(shape.timed_links), bias=-3.0, prior={}
+            )
+        if shape.changing:
+            self.histories = HistoryHead(settings, shape, 2 * settings.width + n_in)
 
     def start_by_skipping(self, type_ids: Sequence[int]) -> None:
         """For classes whose spans are nearly all to be skipped. To unlearn New would make their vectors all alike."""

@@ -14,6 +14,7 @@ from ..ontology.records.provenance import labeller
 from ..reading.document import Document
 from ..reading.rollout import rollout
 from ..reading.state import State
+from ..reading.supervision.located import lacks_places
 from ..reading.supervision.reward import Reward, final_graph, link_prices, reward
 from ..reading.supervision.weak_gold import place
 from .carry_on import lay_out
@@ -44,7 +45,7 @@ class Supervised:
     explore: float = 0.5
 
     def check(self, record: Record) -> None:
-        if record.is_weak:
+        if lacks_places(record):
             raise TrainingError(
                 f"Record {record.id!r} is weak: it has objects with no mentions and no event index, so it gives the "
                 "supervised objective no actions to learn. Use the objective hybrid or reinforce."
@@ -63,7 +64,8 @@ class Supervised:
             _noisy_label_likelihood(replayed, is_doubted, step) if replayed.head is network.pairs else replayed.marked
             for replayed in policy.replay()
         )
-        return -torch.stack([likelihood.sum() for likelihood in likelihoods]).sum()
+        loss = -sum((likelihood.sum() for likelihood in likelihoods), 0 * inline.spans.sum())
+        return loss + network.histories.loss(inline, policy.histories, bases, golds) if policy.histories else loss
 
 
 def _noisy_label_likelihood(replayed: Replayed, is_doubted: np.ndarray, step: int) -> Tensor:

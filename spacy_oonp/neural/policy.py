@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ..reading.histories import HistoryMenu
 from ..reading.menus import Menu, SpanMenu, Taken
 from ..reading.rollout import rollout
 from ..reading.second_look import PairMenu
@@ -49,6 +50,9 @@ class GreedyPolicy:
 
     def observe(self, states: Sequence[State]) -> None:
         self._running.advance(states)
+
+    def decide_histories(self, menus: Sequence[HistoryMenu]) -> None:
+        self.network.histories.decide(self._running.memory.inline, menus, self.bases)
 
 
 @torch.inference_mode()

@@ -30,6 +30,15 @@ class OwnProperty(NamedTuple):
     is_many: bool
 
 
+class ChangingProperty(NamedTuple):
+    """A category has `values`. A text is copied from spans with these `type_ids`, or else from its own mentions."""
+
+    owner: int
+    name: str
+    values: list[str]
+    type_ids: list[int]
+
+
 class Shape(NamedTuple):
     """All that the sizes of a network's heads depend on in a schema."""
 
@@ -38,6 +47,9 @@ class Shape(NamedTuple):
     timed_links: list[str]
     n_property_units: int
     n_slots: int
+    changing: Sequence[int] = ()  # for each property that changes, its number of values, which is 0 for a text
+    categories: Sequence[str] = ()  # the values of unchanging categories, where anything changes at a sentence's end
+    has_unnamed_links: bool = False
 
 
 class ActionSpace:
@@ -86,14 +98,22 @@ class ActionSpace:
                 self.slots.append(Slot(name, is_link=True, is_single=link.max_targets == 1))
         self.own_properties: list[list[OwnProperty]] = [[] for _ in self.classes]
         self.n_property_units = 0
+        self.changing: list[ChangingProperty] = []
         for owner, name, prop in properties:
-            if prop.labels:
-                type_ids = [len(self.classes) + self.value_labels.index(label) for label in prop.labels]
+            type_ids = [len(self.classes) + self.value_labels.index(label) for label in prop.labels]
+            if prop.changes:
+                self.changing.append(ChangingProperty(owner, name, prop.values, type_ids))
+            elif prop.labels:
                 fits += [(owner, type_id, len(self.slots)) for type_id in type_ids]
                 self.slots.append(Slot(name, is_link=False, is_single=not prop.many, is_many=prop.many))
             else:
                 self.own_properties[owner].append(OwnProperty(name, prop.values, self.n_property_units, prop.many))
                 self.n_property_units += len(prop.values) or 1
+        # Each history is decided in view of those before it, and categories are the surer ones.
+        self.changing.sort(key=lambda prop: not prop.values)
+        self.unnamed_links = [name for name in self.timed_links if name in settings.unnamed_links]
+        sources = {source for name in self.unnamed_links for source, _ in self._ends(name)}
+        self.followed_classes = sorted(sources.union(prop.owner for prop in self.changing))
         # A type id numbers the classes, and after them the labels that values are copied from.
         self.n_types = len(self.classes) + len(self.value_labels)
         self.fits = np.zeros((self.n_types, self.n_types, len(self.slots)), dtype=bool)
@@ -106,7 +126,36 @@ class ActionSpace:
 
     @property
     def shape(self) -> Shape:
-        return Shape(len(self.classes), self.n_types, self.timed_links, self.n_property_units, len(self.slots))
+        return Shape(
+            n_classes=len(self.classes),
+            n_types=self.n_types,
+            timed_links=self.timed_links,
+            n_property_units=self.n_property_units,
+            n_slots=len(self.slots),
+            changing=[len(prop.values) for prop in self.changing],
+            categories=[
+                self.category(type_id, spec.name, value)
+                for type_id in self.followed_classes
+                for spec in self.own_properties[type_id]
+                for value in spec.values
+            ],
+            has_unnamed_links=bool(self.unnamed_links),
+        )
+
+    @property
+    def has_choices(self) -> bool:
+        """Whether a mistake in reading changes the choices that follow, as it does with Assign and timed links."""
+        return bool(self.timed_links) or not self.settings.unassigned.issuperset(self.classes)
+
+    @property
+    def joins_names(self) -> bool:
+        """Whether a trained reader has a use for the names that an untrained one would join."""
+        named = {name for name, spec in self.schema.objects.items() if spec.mentions and not spec.event}
+        return self.settings.follows_names and not named <= self.settings.unassigned
+
+    def category(self, type_id: int, name: str, value: str) -> str:
+        """A name for one value of one class's category."""
+        return f"{self.classes[type_id]}.{name} = {value}"
 
     def _ends(self, link: str) -> list[tuple[int, int]]:
         spec = self.schema.links[link]

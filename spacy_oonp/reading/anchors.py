@@ -4,25 +4,11 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from copy import copy
 from functools import cached_property
-from itertools import pairwise
 from typing import Any
 
-from ..text.layout import Layout
-from .boundaries import find_ends
 from .document import Document, Span
 
 _OVERLAPPING = 4  # of the anchors that begin before a span, the last so many may hold it
-
-
-def sentences(layout: Layout, token_starts: list[int], pattern: str) -> list[tuple[int, int]]:
-    """Offsets in the user's text, without the space around each sentence."""
-    ends, _ = find_ends(layout.text, layout.to_clean(token_starts), pattern)
-    found = []
-    for start, end in pairwise([0, *layout.to_source(ends)]):
-        piece = layout.source[start:end]
-        if any(map(str.isalnum, piece)):
-            found.append((end - len(piece.lstrip()), start + len(piece.rstrip())))
-    return found
 
 
 def as_anchors(spans: list[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -37,7 +23,7 @@ class Anchors:
     def __init__(self, source: Document) -> None:
         self.document = document = copy(source)
         document.steps, document.values = list(map(copy, source.steps)), list(map(copy, source.values))
-        document.spans = document.steps + document.values
+        document.spans = document.steps + document.values + document.sentences
         self.taken: list[Span] = []
         self._starts: list[int] = []
         self._name_anchors()

@@ -1,13 +1,19 @@
-"""Sentence and clause ends, from punctuation alone, so that they are the same with or without a parser."""
+"""Sentence, clause and quotation ends, from punctuation alone, so that they are the same with or without a parser."""
 
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import pairwise
+
+from ..text.layout import Layout
 
 # It starts with one set of characters, since `re` then searches several times faster.
 BOUNDARY_PATTERN = (
     r"[。！？।؟\n.!?，；：,;:]"
     r"""(?:(?:(?<=[。！？।؟\n])|(?<=[.!?])["'”’)]*(?=\s|$))(?P<sentence>[\s”’。]*)|(?<=[，；：])|(?<=[,;:])(?:\s+|$))"""
+)
+_QUOTATION = re.compile(
+    r"""“[^“”]*”?|"[^"]*"|„[^“”]*[“”]|«[^«»]*»|「[^「」]*」|(?<!\w)‘(?:[^‘’]|’(?=\w))*’?|(?<!\S)'(?:[^']|'(?=\w))*'"""
 )
 
 
@@ -21,3 +27,19 @@ def find_ends(text: str, token_starts: Sequence[int], pattern: str) -> tuple[lis
         if match["sentence"] is not None:
             sentences.append(match.end())
     return [*sentences, len(text)], clauses
+
+
+def sentences(layout: Layout, token_starts: list[int], pattern: str) -> list[tuple[int, int]]:
+    """Offsets in the user's text, without the space around each sentence."""
+    ends, _ = find_ends(layout.text, layout.to_clean(token_starts), pattern)
+    found = []
+    for start, end in pairwise([0, *layout.to_source(ends)]):
+        piece = layout.source[start:end]
+        if any(map(str.isalnum, piece)):
+            found.append((end - len(piece.lstrip()), start + len(piece.rstrip())))
+    return found
+
+
+def quotation_edges(text: str) -> list[int]:
+    """Where each quotation begins and ends. An offset lies in one if an odd number of these come before it."""
+    return [edge for match in _QUOTATION.finditer(text) for edge in match.span()]

@@ -1,7 +1,7 @@
 """A text as the reader sees it: the spans that earlier stages found, in reading order."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Hashable, Mapping
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -11,7 +11,9 @@ from ..ontology.records.passages import mentions_inside
 from ..text.keys import words_key
 from ..text.layout import Layout
 from .action_space import ActionSpace
-from .boundaries import find_ends
+from .boundaries import find_ends, quotation_edges, sentences
+from .given_objects import GivenObject
+from .kinds import Kind, kind_of
 
 MAX_SPANS = 25_000  # mentions and events in one document
 CERTAINTY = "oonp_certainty"  # a key of the spans that our own components have found
@@ -33,6 +35,7 @@ def is_faint(data: dict[str, Any]) -> bool:
 
 Place = tuple[int, int, str]  # a mention's start, end and label
 KB_ID = "kb_id"
+GIVEN_ID = "given"
 
 
 class Identity(NamedTuple):
@@ -42,9 +45,13 @@ class Identity(NamedTuple):
     sources: frozenset[str]  # the kinds of id that it has; two identities that share a kind are never one object
 
 
+def given_identity(obj: GivenObject) -> Identity:
+    return Identity((GIVEN_ID, obj.id), frozenset([GIVEN_ID]))
+
+
 @dataclass(slots=True)
 class Span:
-    """A mention, an event span, or the whole text as the one span of a document class."""
+    """A mention, an event span or a sentence. A document's object and a given one each begin with a span too."""
 
     start: int
     end: int
@@ -57,7 +64,12 @@ class Span:
     mention: int | None  # its position among the mentions; None for any other span
     is_event: bool = False
     identity: Identity | None = None
-    is_added: bool = False  # only a coreference cluster or a definition made it a mention
+    given: GivenObject | None = None
+    is_added: bool = False  # only a coreference cluster, a definition or a given name made it a mention
+    may_begin: bool = True  # if not, it can only join an object
+    kind: Kind = Kind.NAME
+    thing: Hashable = None  # equal for the mentions that an untrained reader would join
+    quotes: int = 0  # the number of times that a quotation has begun or ended before it
     probability: float = 1.0
     is_faint: bool = False
     event: int = -1  # the ordinal of the event that it is or lies in
@@ -68,12 +80,13 @@ class Span:
 
 
 class Document:
-    """`steps` are the spans that the reader acts on in turn, and `values` those that properties may copy.
+    """`steps` are the spans that the reader acts on in turn, and `values` those that properties may copy. It has
+    `sentences` only where something may change at their ends.
 
     `mentions` and `event_spans` are in the form that records have. They keep their character offsets, and are read
     through every token that they touch. With `is_open`, the event spans are only anchors, each with its own index.
     `identities` tell which mentions belong together, where an earlier component has said so. A `kb_id` does that too.
-    `added` are the mentions that only a coreference cluster or a definition has supplied.
+    `added` are the mentions that only a coreference cluster, a definition or the name of a `given` object has supplied.
     """
 
     def __init__(
@@ -87,6 +100,7 @@ class Document:
         is_open: bool = False,
         identities: Mapping[Place, Identity] | None = None,
         added: Collection[Place] = (),
+        given: Sequence[GivenObject] = (),
     ) -> None:
         text = layout.source
         if (count := len(mentions) + len(event_spans)) > MAX_SPANS:
@@ -115,18 +129,22 @@ class Document:
             span.type_ids = action_space.classes_of(span.label, event=True) or action_space.event_classes
         self._place_mentions()
 
+        self.closed_classes = {obj.type_id for obj in given}  # no other object of these is made
         for span in self.mentions:
             span.type_ids = action_space.classes_of(span.label)
+        if action_space.settings.pronouns:
+            self._tell_kinds()
         steps = [span for span in self.events + self.mentions if span.type_ids]
         self.steps = sorted(steps, key=lambda span: (span.start, not span.is_passage, span.end))
         offset = 0
         for span in self.steps:
             offset = span.offset = max(offset, span.start + 1 if span.is_passage else span.end)
-        self.steps[:0] = map(self._whole_text, action_space.document_classes)
+        self.steps[:0] = self._openings(given)
         type_ids = {label: action_space.value_type_id(label) for label in {span.label for span in self.mentions}}
         self.values = sorted((span for span in self.mentions if type_ids[span.label] is not None), key=_position)
         self.value_type_ids = [type_ids[span.label] for span in self.values]
-        self.spans = self.steps + self.values
+        self.sentences = self._sentences() if action_space.followed_classes else []
+        self.spans = self.steps + self.values + self.sentences
 
     def _span(self, data: dict[str, Any], mention: int | None, *, is_event: bool = False) -> Span:
         start, end, certainty = data["start"], data["end"], data.get(CERTAINTY, _SURE)
@@ -146,8 +164,28 @@ class Document:
             is_faint=certainty.is_faint,
         )
 
-    def _whole_text(self, type_id: int) -> Span:
-        return replace(self._span({"start": 0, "end": len(self.text)}, None), key="\0", type_ids=(type_id,))
+    def _openings(self, given: Sequence[GivenObject]) -> list[Span]:
+        """The spans that make objects before the text is read. A given one has the tokens of its first mention."""
+        documents = self.action_space.document_classes
+        whole = replace(self._span({"start": 0, "end": len(self.text)}, None), key="\0")
+        of_class = {obj.type_id: obj for obj in given}
+        spans = [replace(whole, type_ids=(type_id,), given=of_class.get(type_id)) for type_id in documents]
+        firsts = {span.identity: span for span in reversed(self.steps)} if given else {}
+        for obj in (obj for obj in given if obj.type_id not in documents):
+            identity, key = given_identity(obj), words_key(next(iter(obj.names), "\0"))
+            span = replace(whole, end=0, last=0, key=key, type_ids=(obj.type_id,), identity=identity, given=obj)
+            spans.append(replace(span, first=first.first, last=first.last) if (first := firsts.get(identity)) else span)
+        return spans
+
+    def _sentences(self) -> list[Span]:
+        places = sentences(self.layout, self.token_starts, self.action_space.settings.boundary_pattern)
+        return [replace(self._span({"start": a, "end": b}, None), key="\0", offset=b) for a, b in places]
+
+    def _tell_kinds(self) -> None:
+        settings, edges = self.action_space.settings, quotation_edges(self.text)
+        for span in self.mentions:
+            span.kind = kind_of(self.text_of(span), settings.pronouns, settings.common_words)
+            span.quotes = bisect_right(edges, span.start)
 
     def _text(self, data: dict[str, Any]) -> str:
         fragments = [(part["start"], part["end"]) for part in data.get("fragments", ())]

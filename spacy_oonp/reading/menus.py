@@ -11,8 +11,10 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from .action_space import OwnProperty
+from .document import Span
+from .kinds import Kind
 from .links import Change
-from .state import ObjectState, State
+from .state import Followed, ObjectState, State
 
 Taken = list[tuple[int, float | None]]  # options, each with its probability
 
@@ -35,8 +37,6 @@ class Menu(Protocol):
 class SpanMenu:
     """New, Assign or Skip for the next span. An option is a class and an object of it, or None for a new one."""
 
-    size = 1
-
     def __init__(self, state: State) -> None:
         self.state = state
         self.step = len(state.touched)
@@ -44,13 +44,17 @@ class SpanMenu:
         owner = state.owner(span)
         # Each given event index is one object, and so is the whole text for a document class.
         is_given = not state.anchors if span.is_event else span.mention is None
-        self.is_forced = is_given or owner is not None or span.is_faint  # the second look decides on a faint span
-        self.options: list[tuple[int, ObjectState | None]] = [(type_id, None) for type_id in span.type_ids]
+        self.options: list[tuple[int, ObjectState | None]] = [
+            (type_id, None) for type_id in span.type_ids if state.may_begin(span, type_id)
+        ]
+        # The second look decides on the object of a faint span.
+        self.is_forced = is_given or owner is not None or (span.is_faint and bool(self.options))
         if owner:
             self.options = [(owner.type_id, owner)]
         elif not is_given:
             self.options += [(type_id, obj) for type_id in span.type_ids for obj in state.candidates(span, type_id)]
         self.groups = [0] * len(self.options)
+        self.size = 1 if self.options else 0
 
     def offer(self, obj: ObjectState) -> int:
         """The option of assigning to an object. It is added if the object is not among the bounded candidates."""
@@ -134,6 +138,35 @@ class LinkMenu:
             self.state.change_link(option.change, score, (option.other.steps[-1], self.step))
 
 
+class UnnamedLinkMenu(LinkMenu):
+    """At a sentence's end, for the objects that it does not name: Del for their links, and New for a few more."""
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.step = len(state.touched) - 1
+        self.sentence: Span = state.document.sentences[len(state.followed) - 1]
+        self.sources: dict[int, Followed] = {each.obj.number: each for each in state.followed[-1] if not each.steps}
+        action_space = state.action_space
+        self.options = []
+        for own, (obj, *_) in self.sources.items():
+            held = [state.objects[end] for _, direction, end in state.links_of(own) if direction == "out"]
+            partners = action_space.partners[obj.type_id]
+            latest = (other for type_id in partners for other in state.recent(type_id)[: action_space.settings.matches])
+            for other in {other.number: other for other in (*held, *latest) if other is not obj}.values():
+                is_named = state.document.steps[other.steps[-1]].offset > self.sentence.start
+                for number, is_outgoing in partners[other.type_id]:
+                    name = action_space.timed_links[number]
+                    if is_outgoing and not is_named and name in action_space.unnamed_links:
+                        action = "del" if state.links.holds(name, own, other.number) else "new"
+                        self.options.append(LinkOption(Change(action, name, own, other.number), other, number, True))
+        self.size = len(self.options)
+        self.groups = range(self.size)
+
+    def apply(self, taken: Taken) -> None:
+        for index, score in self.in_order(taken):
+            self.state.change_link(self.options[index].change, score, (), self.sentence.end)
+
+
 class PropertyOption(NamedTuple):
     obj: ObjectState
     spec: OwnProperty
@@ -153,20 +186,24 @@ class PropertyMenu:
         self.decisions: list[tuple[ObjectState, OwnProperty]] = []
         for obj in state.objects:
             for spec in state.action_space.own_properties[obj.type_id]:
+                if obj.given and spec.name in obj.given.values:
+                    continue
                 if spec.values:
                     options = [PropertyOption(obj, spec, obj.steps[0], i) for i in range(len(spec.values))]
                 else:
                     options = [PropertyOption(obj, spec, step, None) for step in self._spellings(obj)]
-                for rivals in [[option] for option in options] if spec.is_many else [options]:
+                for rivals in [[option] for option in options] if spec.is_many or not options else [options]:
                     self.options += rivals
                     self.groups += [len(self.decisions)] * len(rivals)
                     self.decisions.append((obj, spec))
         self.size = len(self.decisions)
 
     def _spellings(self, obj: ObjectState) -> list[int]:
-        """The first mention of each different text. An added one, such as a pronoun, counts only if all are added."""
+        """The first mention of each different text. A pronoun or an added mention counts only if there is no other."""
         document = self.state.document
-        steps = [step for step in obj.steps if not document.steps[step].is_added] or obj.steps
+        spans = {step: span for step in obj.steps if (span := document.steps[step]).mention is not None}
+        steps = [step for step, span in spans.items() if not span.is_added and span.kind is not Kind.PRONOUN]
+        steps = steps or [step for step, span in spans.items() if span.kind is not Kind.PRONOUN] or list(spans)
         first = {document.text_of(document.steps[step]): step for step in reversed(steps)}
         return sorted(first.values())
 

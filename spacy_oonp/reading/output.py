@@ -1,14 +1,16 @@
 """Write a finished state as a record, or as a graph to be matched."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Hashable, Iterator
+from itertools import count, zip_longest
 from math import prod
 from operator import itemgetter
 from typing import Any
 
 from ..evaluation.matching import Edge, Graph, Node
 from ..ontology.records import FORMAT_VERSION
-from .document import CERTAINTY, is_faint
+from ..ontology.records.joining import entries
+from .document import CERTAINTY, Span, is_faint
 from .state import ObjectState, State
 
 
@@ -58,7 +60,9 @@ def kept_objects(state: State) -> list[ObjectState]:
     linked = {end for period in state.periods for end in (period.change.source, period.change.target)}
 
     def is_kept(obj: ObjectState) -> bool:
-        if obj.number in linked or not (obj.is_faint or state.action_space.classes[obj.type_id] in linked_only):
+        if obj.given or obj.number in linked or (obj.histories and not obj.is_faint):
+            return True
+        if not (obj.is_faint or state.action_space.classes[obj.type_id] in linked_only):
             return True
         is_event = state.action_space.specs[obj.type_id].event
         has_copied = any(value.mention is not None for values in obj.properties.values() for value in values)
@@ -73,18 +77,15 @@ def _keep_sure_and_used_mentions(record: dict[str, Any]) -> None:
     record["mentions"] = [{key: value for key, value in data.items() if key != CERTAINTY} for data in mentions]
     if not any(map(is_faint, mentions)):
         return
-    properties = [prop for obj in record["objects"] for prop in obj.get("properties", {}).values()]
-    values = [value for prop in properties for value in prop.get("values", [prop])]
-    used = {i for obj in record["objects"] for i in obj.get("mentions", ())} | {
-        value.get("mention") for value in values
-    }
+    facts = list(entries({"objects": record["objects"]}))
+    used = {i for entry in facts for i in (entry.get("mention"), *entry.get("mentions", ()))}
     numbers = {i: n for n, i in enumerate(i for i, data in enumerate(mentions) if i in used or not is_faint(data))}
     record["mentions"] = [record["mentions"][i] for i in numbers]
     if "actions" in record:
         record["actions"] = [
             action for action in record["actions"] if "mention" not in action or action["mention"] in numbers
         ]
-    for entry in (*values, *record["objects"], *record["links"], *record.get("actions", ())):
+    for entry in (*facts, *record["links"], *record.get("actions", ())):
         entry |= {key: [numbers[i] for i in entry[key]] for key in ("mentions", "evidence") if key in entry}
         if "mention" in entry:
             entry["mention"] = numbers[entry["mention"]]
@@ -94,7 +95,7 @@ def _without_dropped(trace: list[dict[str, Any]], ids: dict[int, str]) -> Iterat
     for entry in trace:
         if "object" not in entry or entry["object"] in ids:
             yield entry
-        elif entry["action"] != "update" and entry["mention"] is not None:
+        elif "property" not in entry and entry["mention"] is not None:
             yield {"offset": entry["offset"], "action": "skip", "mention": entry["mention"]}
 
 
@@ -117,14 +118,15 @@ def _events(state: State, objects: list[ObjectState]) -> tuple[dict[int, int], l
 
 
 def _ids(state: State, objects: list[ObjectState]) -> dict[int, str]:
-    """The initial of the class and a count, in reading order: p1, i1, p2."""
-    counts: Counter[str] = Counter()
-    ids = {}
+    """The id that was given, or else the initial of the class and a count, in reading order: p1, i1, p2."""
+    ids = {obj.number: obj.given.id for obj in objects if obj.given}
+    given = set(ids.values())
+    counts: dict[str, Iterator[int]] = defaultdict(lambda: count(1))
     for obj in objects:
         initial = state.action_space.classes[obj.type_id][0].lower()
         initial = initial if initial.isalpha() else "o"
-        counts[initial] += 1
-        ids[obj.number] = f"{initial}{counts[initial]}"
+        if not obj.given:
+            ids[obj.number] = next(id for n in counts[initial] if (id := f"{initial}{n}") not in given)
     return ids
 
 
@@ -141,7 +143,7 @@ def _object(state: State, obj: ObjectState, id: str, indices: dict[int, int], ce
     elif spec.document:
         data["document"] = True
     else:
-        data["mentions"] = [span.mention for span in spans]
+        data["mentions"] = [span.mention for span in spans if span.mention is not None]
     for name, declared in spec.properties.items():
         values = [
             ({} if value.mention is None else {"mention": value.mention})
@@ -149,11 +151,32 @@ def _object(state: State, obj: ObjectState, id: str, indices: dict[int, int], ce
             | _score(value.score, obj.score, certainty)
             for value in sorted(obj.properties.get(name, ()), key=lambda value: value.mention or 0)
         ]
-        if declared.many:
+        if declared.changes:
+            data.setdefault("properties", {})[name] = _with_history(state, obj, name, certainty)
+        elif declared.many:
             data.setdefault("properties", {})[name] = {"values": values}
         elif values or spec.document:  # a document lists every field, so that a sheet has every column
             data.setdefault("properties", {})[name] = values[0] if values else {"value": None}
     return data | _score(obj.score, certainty)
+
+
+def _with_history(state: State, obj: ObjectState, name: str, certainty: float) -> dict[str, Any]:
+    shifts, steps = obj.histories.get(name, []), state.document.steps
+    history: list[dict[str, Any]] = []
+    at_end: dict[str, Any] = {"value": None}
+    for shift, following in zip_longest(shifts, shifts[1:]):
+        if shift.is_end:
+            continue
+        source = shift.source
+        is_copied = isinstance(source, Span)
+        value = {"mention": source.mention, "value": state.document.text_of(source)} if is_copied else {"value": source}
+        value |= _score(shift.score, obj.score, certainty)
+        evidence = {steps[step].mention for step in shift.evidence} | {value.get("mention")}
+        times = {"since": shift.offset} | ({"until": following.offset} if following else {})
+        history.append(value | times | {"evidence": sorted(i for i in evidence if i is not None)})
+        if not following:
+            at_end = value
+    return at_end | {"history": history}
 
 
 def _action(entry: dict[str, Any], ids: dict[int, str]) -> dict[str, Any]:

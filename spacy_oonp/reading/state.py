@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 from .anchors import Anchors
 from .document import Document, Span
+from .given_objects import GivenObject
+from .kinds import Kind
 from .links import Change, Links
 from .rules import make_change
 
@@ -16,6 +18,16 @@ class Value(NamedTuple):
     text: str
     mention: int | None
     score: float | None
+
+
+class Shift(NamedTuple):
+    """A property takes a value, or stops having one, from an offset on."""
+
+    offset: int
+    source: Span | str | None  # None is a value that the text does not name
+    score: float | None
+    evidence: tuple[int, ...] = ()  # steps
+    is_end: bool = False
 
 
 @dataclass(slots=True)
@@ -29,9 +41,13 @@ class ObjectState:
     probability: float = 0.0  # that it is there at all, by what the earlier stages made of its spans
     is_faint: bool = True  # whether all of its spans are
     steps: list[int] = field(default_factory=list)
-    keys: dict[str, None] = field(default_factory=dict)
+    keys: dict[str, None] = field(default_factory=dict)  # the strings of its spans, but for pronouns
+    latest: dict[str | Kind, int] = field(default_factory=dict)  # its last step with each pronoun, and of each kind
+    things: set[Hashable] = field(default_factory=set)
     events: set[int] = field(default_factory=set)
     properties: dict[str, list[Value]] = field(default_factory=dict)  # one value each, unless it takes many
+    histories: dict[str, list[Shift]] = field(default_factory=dict)
+    given: GivenObject | None = None
 
     def may_take(self, span: Span) -> bool:
         """For a span that has no owner yet: false if an earlier component has given the two different ids."""
@@ -49,6 +65,16 @@ class Period:
     until: int | None = None
 
 
+class Followed(NamedTuple):
+    """An object as it stands at the end of a sentence."""
+
+    obj: ObjectState
+    steps: tuple[int, ...]  # its own, in that sentence
+    last: int  # its latest step
+    rank: int  # how many of its class were touched after it
+    ties: frozenset[str]  # the types and directions of its links to the objects that the sentence names
+
+
 class State:
     def __init__(self, document: Document) -> None:
         self.source = document  # which several states may share
@@ -57,6 +83,7 @@ class State:
         self.action_space = document.action_space
         self.objects: list[ObjectState] = []
         self.touched: list[ObjectState | None] = []  # for each step taken; None where it was skipped
+        self.followed: list[list[Followed]] = []  # for each sentence that has ended
         self.periods: list[Period] = []
         self.trace: list[dict[str, Any]] = []
         self.event_objects: dict[int, ObjectState] = {}
@@ -64,12 +91,45 @@ class State:
         self._classes: list[str] = []
         self.links = Links(self.action_space.schema, self._classes)
         self._open: dict[tuple[str, int, int], int] = {}
+        self._unended = 0  # the first step of the sentence that has yet to end
+        self._given: list[ObjectState] = []
+        self._main: list[list[ObjectState]] = [[] for _ in self.action_space.classes]  # those with the most mentions
         self._recent: list[dict[int, ObjectState]] = [{} for _ in self.action_space.classes]
         self._by_string: dict[tuple[int, str], dict[int, ObjectState]] = defaultdict(dict)
 
     @property
     def is_read(self) -> bool:
         return len(self.touched) == len(self.document.steps)
+
+    @property
+    def is_at_sentence_end(self) -> bool:
+        sentences, steps = self.document.sentences, self.document.steps
+        if len(self.followed) == len(sentences):
+            return False
+        return self.is_read or steps[len(self.touched)].offset > sentences[len(self.followed)].end
+
+    def end_sentence(self) -> None:
+        """Note the objects that it may change: the given ones and the recent ones, so that reading stays linear."""
+        named: dict[int, list[int]] = defaultdict(list)
+        for step in range(self._unended, len(self.touched)):
+            if (obj := self.touched[step]) and self.document.steps[step].offset:
+                named[obj.number].append(step)
+        followed = []
+        for type_id in self.action_space.followed_classes:
+            given = (obj for obj in self._given if obj.type_id == type_id)
+            for rank, obj in enumerate({obj.number: obj for obj in (*self.recent(type_id), *given)}.values()):
+                ties = frozenset(f"{name} {way}" for name, way, end in self.links_of(obj.number) if end in named)
+                followed.append(Followed(obj, tuple(named.get(obj.number, ())), obj.steps[-1], rank, ties))
+        self.followed.append(followed)
+        self._unended = len(self.touched)
+
+    def links_of(self, number: int) -> list[tuple[str, str, int]]:
+        """The type, direction and other end of an object's latest links."""
+        return [
+            (name, direction, end)
+            for direction, held in (("out", self.links.outgoing[number]), ("in", self.links.incoming[number]))
+            for name, end in islice(reversed(held), self.action_space.settings.recent)
+        ]
 
     def recent(self, type_id: int) -> list[ObjectState]:
         """The last objects of a class that were touched, latest first."""
@@ -83,16 +143,19 @@ class State:
             return next(filter(None, (self._known.get((type_id, identity.key)) for type_id in span.type_ids)), None)
         return None
 
+    def may_begin(self, span: Span, type_id: int) -> bool:
+        return span.mention is None or (span.may_begin and type_id not in self.document.closed_classes)
+
     def candidates(self, span: Span, type_id: int) -> list[ObjectState]:
         """The objects that a span may be assigned to. Their number is bounded, so reading takes linear time."""
         settings = self.action_space.settings
-        if self.action_space.classes[type_id] in settings.unassigned:
+        if self.action_space.classes[type_id] in settings.unassigned and self.may_begin(span, type_id):
             return []
         found = self.recent(type_id)
         if len(self._recent[type_id]) > len(found):
             for string in _strings(span):
                 found += islice(reversed(self._by_string[type_id, string].values()), settings.matches)
-            found = list({obj.number: obj for obj in found}.values())
+            found = list({obj.number: obj for obj in found + self._main[type_id]}.values())
         return [obj for obj in found if obj.may_take(span)] if span.identity else found
 
     def skip(self) -> None:
@@ -107,7 +170,14 @@ class State:
         obj = ObjectState(len(self.objects), type_id, score)
         self.objects.append(obj)
         self._classes.append(self.action_space.classes[type_id])
+        obj.given = self.document.steps[len(self.touched)].given
         self.assign(obj, score)
+        if obj.given:
+            self._given.append(obj)
+            obj.score = None
+            for name, values in obj.given.values.items():
+                for value in values:
+                    self._set(obj, name, Value(value, None, None), 0)
 
     def assign(self, obj: ObjectState, score: float | None) -> None:
         span = self.document.steps[len(self.touched)]
@@ -119,9 +189,13 @@ class State:
             self.anchors.take(span, self.document.steps[obj.steps[0]].event if obj.steps else len(self.event_objects))
         obj.steps.append(len(self.touched))
         obj.probability, obj.is_faint = _either(obj.probability, span.probability), obj.is_faint and span.is_faint
-        obj.keys[span.key] = None
+        if span.kind is not Kind.PRONOUN:
+            obj.keys[span.key] = None
+            obj.things.add(span.thing)
         obj.events.add(span.event)
         self.touched.append(obj)
+        if self.action_space.settings.pronouns:
+            self._keep_within_reach(obj, span)
         if span.is_event:
             self.event_objects[span.event] = obj
         elif span.identity:
@@ -133,23 +207,44 @@ class State:
         if self.anchors:
             self.anchors.prepare(len(self.touched))
 
+    def _keep_within_reach(self, obj: ObjectState, span: Span) -> None:
+        """A pronoun has no string to find an object by, so the objects with the most mentions stay candidates."""
+        obj.latest[span.kind] = obj.steps[-1]
+        if span.kind is Kind.PRONOUN:
+            obj.latest[span.key] = obj.steps[-1]
+        main = [obj, *(other for other in self._main[obj.type_id] if other is not obj)]
+        self._main[obj.type_id] = sorted(main, key=lambda each: -len(each.steps))[: self.action_space.settings.matches]
+
     def update(self, obj: ObjectState, name: str, source: Span | str, score: float | None) -> None:
-        """Give a property a value: a span's text, or one of a category's."""
+        """Give a property a value: a span's text, or one of a category's. One that was given stays."""
+        if obj.given and name in obj.given.values:
+            return
         offset = self.document.steps[obj.steps[0]].offset
         if isinstance(source, str):
             value = Value(source, None, score)
         else:
             value, offset = Value(self.document.text_of(source), source.mention, score), max(offset, source.end)
+        self._set(obj, name, value, offset)
+
+    def _set(self, obj: ObjectState, name: str, value: Value, offset: int) -> None:
         obj.properties.setdefault(name, []).append(value)
-        entry = {"mention": value.mention, "object": obj.number, "property": name, "score": score}
+        entry = {"mention": value.mention, "object": obj.number, "property": name, "score": value.score}
         self.trace.append({"offset": offset, "action": "update", **entry})
 
-    def change_link(self, change: Change, score: float | None, evidence: tuple[int, int]) -> None:
-        """Make a change, and whatever the reasoner adds. It takes place at the later of the two evidence steps."""
+    def set_history(self, obj: ObjectState, name: str, shifts: list[Shift]) -> None:
+        obj.histories[name], number = shifts, -1
+        for shift in shifts:
+            number += not shift.is_end
+            mention = shift.source.mention if isinstance(shift.source, Span) else None
+            entry = {"mention": mention, "object": obj.number, "property": name, "entry": number, "score": shift.score}
+            self.trace.append({"offset": shift.offset, "action": "clear" if shift.is_end else "update", **entry})
+
+    def change_link(self, change: Change, score: float | None, evidence: tuple[int, ...], earliest: int = 0) -> None:
+        """Make a change, and whatever the reasoner adds. It takes place at the latest of the evidence steps."""
         steps = self.document.steps
         for made, by, rule in make_change(change, self.links, self.action_space.rules):
             ends = self.objects[made.source], self.objects[made.target]
-            offset = steps[max(*evidence, *(end.steps[0] for end in ends))].offset
+            offset = max(steps[max(*evidence, *(end.steps[0] for end in ends))].offset, earliest)
             if made.action == "new":
                 number = self._open[made[1:]] = len(self.periods)
                 self.periods.append(Period(made, offset, score, evidence))
@@ -167,5 +262,7 @@ def _either(a: float, b: float) -> float:
 
 def _strings(span: Span) -> list[str]:
     """The whole string, and its first and last words. The space keeps a word apart from a whole string like it."""
+    if span.kind is Kind.PRONOUN:
+        return []
     words = span.key.split() or [""]
     return [span.key, " " + words[0], " " + words[-1]]

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from functools import cache
 
+from .histories import HistoryMenu
 from .menus import Menu, PropertyMenu, SpanMenu, Taken
 from .names import Lexicon, without_possessive
 from .state import ObjectState, State
@@ -24,10 +25,15 @@ class StringMatchPolicy:
     def observe(self, states: Sequence[State]) -> None:
         pass
 
+    def decide_histories(self, menus: Sequence[HistoryMenu]) -> None:
+        pass
+
     def _options(self, menu: Menu) -> list[int]:
         if isinstance(menu, SpanMenu):
             obj = self._object_of(menu)
-            return [menu.offer(obj) if obj and not menu.is_forced else 0]
+            if obj and not menu.is_forced:
+                return [menu.offer(obj)]
+            return [0] if menu.is_forced or menu.options[0][1] is None else []
         if isinstance(menu, PropertyMenu):
             return self._best_names(menu)
         return []

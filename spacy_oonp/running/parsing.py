@@ -13,6 +13,7 @@ from ..components.given import check_given, give
 from ..components.reader import Reader
 from ..errors import ModelError, OonpError, RecordError
 from ..ontology.records import Record
+from ..reading.given_objects import list_objects, read_objects
 from ..values import add_values
 
 
@@ -52,6 +53,17 @@ def _replaced(nlp: Language, given: Collection[str]) -> list[str]:
     return names
 
 
+def _check_objects(record: Record, reader: Reader) -> None:
+    if record.objects is None:
+        raise RecordError(f"record {record.id!r}: objects are to be given, but it has no 'objects'. Add them.")
+    if reader.action_space is None:
+        raise RecordError("Objects are to be given, but the reader has no schema for their classes. Give it one.")
+    try:
+        read_objects(list_objects(record), reader.action_space)
+    except RecordError as error:
+        raise RecordError(f"record {record.id!r}: {error}") from None
+
+
 def parse_records(
     nlp: Language,
     records: Iterable[Record | Mapping[str, Any]],
@@ -63,7 +75,7 @@ def parse_records(
 
     Its id, its meta and any keys of your own pass through.
     """
-    stages, schema = check_given(given), find_reader(nlp).schema
+    stages, reader = check_given(given), find_reader(nlp)
 
     def prepare(record: Record) -> tuple[Doc, Record]:
         if len(record.text) > nlp.max_length:
@@ -73,6 +85,8 @@ def parse_records(
             raise RecordError(f"record {record.id!r}: {message}")
         if "mentions" in stages and record.mentions is None:
             raise RecordError(f"record {record.id!r}: mentions are to be given, but it has no 'mentions'. Add them.")
+        if "objects" in stages:
+            _check_objects(record, reader)
         doc = nlp.make_doc(record.text)
         give(doc, record, stages)
         return doc, record
@@ -83,5 +97,5 @@ def parse_records(
         front = {"version": output["version"]} | ({} if record.id is None else {"id": record.id})
         output = front | output | ({} if record.meta is None else {"meta": record.meta}) | (record.model_extra or {})
         if record.meta is not None:  # it may hold the day that dates count from
-            add_values(output, schema)
+            add_values(output, reader.schema)
         yield output

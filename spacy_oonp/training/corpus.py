@@ -23,7 +23,7 @@ from ..ontology.records import Extent, Record
 from ..ontology.records.conformance import respell
 from ..ontology.schema import Schema
 from ..progress import progress
-from ..reading.supervision.located import UNFOUND, is_located
+from ..reading.supervision.located import UNFOUND, is_located, with_given_objects
 from ..text.keys import name_key
 from ..weak_labels.events import with_kinds
 from ..weak_labels.locator import locate_records, needs_locating
@@ -48,10 +48,12 @@ def make_example(
     The reference also has the mentions in `ents` and `spans["mentions"]`, and the events in `spans["events"]`, for
     the components that predict them. There, a span that misses a token boundary is widened to the tokens it touches.
     """
-    record = Record.from_dict(record)
+    record, stages = Record.from_dict(record), check_given(given)
+    if "objects" in stages:
+        record = with_given_objects(record)
     predicted = nlp.make_doc(record.text)
     reference = predicted.copy()
-    give(predicted, record, check_given(given))
+    give(predicted, record, stages)
     storage.set_ontology(reference, record)
     if record.mentions is not None:
         mentions = [span for m in record.mentions if (span := _widen(reference, m.start, m.end, m.label))]
@@ -107,12 +109,14 @@ def make_corpus(
 
     def prepared(nlp: Language, sample: list[Record]) -> list[Record]:
         records = read_training(path) if path else []
+        if "objects" in given:
+            records = list(map(with_given_objects, records))
         for reader in _readers(nlp)[:1] if locate or stream or lazy or parts else ():
             schema = _schemas(nlp, sample or records)[0]
             if reader.schema is None and (stream or lazy):  # it would draft one from the first examples alone
                 reader.use_schema(schema := draft_with_fields(records + sample))
             records = [respell(record, schema) for record in records]
-            records = locate_records(records, schema) if locate or stream else records
+            records = locate_records(records, schema, are_given="objects" in given) if locate or stream else records
             if reader.sources.anchors == "tagged_sentences":
                 records = [with_kinds(record, schema) for record in records]
         return list(in_parts(records)) if parts else records

@@ -23,10 +23,11 @@ CONFIDENCE = 0.75
 CANDIDATES = {
     "threshold": (0.1, 0.15, 0.25, 0.4, 0.55, 0.7, 0.85),
     "link_lean": (-1.5, -0.75, 0.0, 0.5, 1.0, 1.5, 2.25),
+    "change_lean": (-1.5, -0.75, 0.0, 0.5, 1.0, 1.5, 2.25),
     "event_lean": (-1.5, -0.75, 0.0, 0.5, 1.0, 1.5, 2.25),
     "further_lean": (-2.0, -1.25, -0.5, 0.0, 0.5, 1.0, 1.75),
 }
-_METRICS = ("fact_f1", "link_f1")  # as for the checkpoint. The first alone would favour names that have no right link.
+_METRICS = ("fact_f1", "link_f1", "change_f1", "conll_f1")
 
 
 def choose_thresholds(
@@ -36,6 +37,9 @@ def choose_thresholds(
     gold, stages = gold[:MAX_RECORDS], check_given(given)
     finders = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, SpanFinder) and pipe.key in reader.sources.spans]
     finders = [pipe for pipe in finders if pipe.name not in nlp.config["training"]["frozen_components"]]
+
+    weights = nlp.config["training"]["score_weights"]
+    metrics = [name for name in _METRICS if weights.get(f"oonp_{name}")] or ["fact_f1"]  # as for the checkpoint
 
     def prepare(record: Record) -> Doc:
         give(doc := nlp.make_doc(record.text), record, stages)
@@ -64,12 +68,13 @@ def choose_thresholds(
         counts = count_by_document(
             Comparison(*pair, overlap=overlap, schema=reader.schema) for pair in zip(gold, found)
         )
-        return np.mean([resample(counts[name]) for name in _METRICS], axis=0)
+        return np.mean([resample(counts[name]) for name in metrics], axis=0)
 
     decides_events = reader.sources.anchors and "events" not in stages
     matters = {
         "threshold": finders and "mentions" not in stages,
         "link_lean": reader.action_space and reader.action_space.slots,
+        "change_lean": reader.action_space and reader.action_space.changing,
         "event_lean": decides_events,
         "further_lean": decides_events,
     }

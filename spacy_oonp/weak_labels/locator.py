@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from ..evaluation.assignment import best_pairs
-from ..ontology.records import ObjectRecord, Record
+from ..ontology.records import HistoryEntry, ObjectRecord, Record, Value
 from ..ontology.records.conformance import conform
 from ..ontology.schema import Schema
 from ..progress import progress
-from ..reading.anchors import sentences
+from ..reading.boundaries import sentences
 from ..reading.settings import READING
 from ..reading.supervision.located import LOCATED, UNFOUND
 from ..text.keys import value_key
@@ -22,6 +22,7 @@ from .events import Clue, kind_of, places_of_events, support
 from .short_forms import ShortForms
 
 Marked = tuple[int, int, str]  # a mention's offsets and label
+_LINK_KEYS = ("type", "source", "target", "since", "until")
 
 
 def needs_locating(record: Record) -> bool:
@@ -33,19 +34,20 @@ def needs_locating(record: Record) -> bool:
     )
 
 
-def locate_records(records: Sequence[Record], schema: Schema) -> list[Record]:
-    """Locate the records that need it, and keep the others."""
+def locate_records(records: Sequence[Record], schema: Schema, *, are_given: bool = False) -> list[Record]:
+    """Locate the records that need it, and keep the others. Objects that `are_given` stay, found or not."""
     if not any(record.objects and needs_locating(record) for record in records):
         return list(records)
     short_forms = ShortForms(records)
     return [
-        _Locator(conform(record, schema), schema, short_forms).run() if needs_locating(record) else record
+        _Locator(conform(record, schema), schema, short_forms, are_given).run() if needs_locating(record) else record
         for record in progress(records, "Locating values")
     ]
 
 
 class _Locator:
-    def __init__(self, record: Record, schema: Schema, short_forms: ShortForms) -> None:
+    def __init__(self, record: Record, schema: Schema, short_forms: ShortForms, are_given: bool) -> None:
+        self.are_given = are_given
         self.record, self.schema, self.short_forms = record, schema, short_forms
         self.search = ValueSearch(record.text, schema, meta=record.meta)
         self.objects = {obj.id: obj for obj in record.objects or ()}
@@ -86,7 +88,7 @@ class _Locator:
             if own.type == "text" and (labels := own.labels or ([] if spec.event else spec.mentions)):
                 found = self.places[obj.id, name] = [
                     [(*place, labels[0]) for value in entry.spellings for place in self.search.find(value, own)]
-                    for entry in prop.entries
+                    for entry in prop.all_values
                 ]
                 (self.values if own.labels else self.names)[obj.id][name] = list(dict.fromkeys(chain(*found)))
 
@@ -168,6 +170,7 @@ class _Locator:
     def _write(self, marks: list[Marked], owners: dict[Marked, str]) -> Record:
         numbers = {mark: number for number, mark in enumerate(marks)}
         kept = {id: id for id in (*owners.values(), *self.indices, *self.documents)}
+        kept |= {id: id for id in self.entities if self.are_given}
         # A table lists a thing once for each of its events. So an object with no mention left joins its namesake.
         kept |= {
             id: owners[mark] for id in self.entities if id not in kept for mark in self.mentions[id] if mark in owners
@@ -176,14 +179,14 @@ class _Locator:
         for id in (id for id in self.objects if kept.get(id) == id):
             own = [mark for mark in marks if owners.get(mark) == id]
             place: dict[str, Any] = {"mentions": [numbers[mark] for mark in own]}
-            if not own:
+            if id not in self.entities:
                 place = {"event": self.indices[id]} if id in self.indices else {"document": True}
             properties = self._properties(id, own, numbers)
             objects.append({"id": id, "type": self.objects[id].type, "properties": properties, **place})
         links = dict.fromkeys(
-            (link.type, kept[link.source], kept[link.target])
+            (link.type, kept[link.source], kept[link.target], link.since, link.until)
             for link in self.record.links or ()
-            if link.until is None and {link.source, link.target} <= kept.keys()
+            if {link.source, link.target} <= kept.keys()
         )
         return Record.from_dict(
             {
@@ -193,7 +196,8 @@ class _Locator:
                 "mentions": [{"start": start, "end": end, "label": label} for start, end, label in marks],
                 "event_spans": self.event_spans,
                 "objects": objects,
-                "links": [{"type": type, "source": a, "target": b} for type, a, b in links if a != b],
+                "links": [dict(zip(_LINK_KEYS, link)) for link in links if link[1] != link[2]],
+                "snapshots": self.record.snapshots,
                 LOCATED: sorted({obj.type for id, obj in self.objects.items() if id not in kept}),
                 UNFOUND: sorted(set(self._unfound_labels())),
             }
@@ -211,20 +215,30 @@ class _Locator:
         """A text that was not found is left out, and so is unknown. One of many stays, with no mention."""
         properties: dict[str, Any] = {}
         for name, prop in (self.objects[id].properties or {}).items():
-            entries: list[dict[str, Any]] = [{"value": entry.value} for entry in prop.entries]
+            entries: list[dict[str, Any]] = [{"value": each.value, "aliases": each.aliases} for each in prop.all_values]
             for position, found in enumerate(self.places.get((id, name), ())):
                 if found := [mark for mark in found if mark in own or name in self.values[id]]:
-                    entries[position] = self._copied(id, found, numbers)
-            if prop.values is not None:
+                    entries[position] = self._copied(id, found, numbers, prop.all_values[position])
+            is_given = self.are_given and not self.schema.objects[self.objects[id].type].event
+            if prop.history is not None:
+                named = iter(entries[len(prop.entries) :])
+                history = [
+                    ({} if each.value is None else next(named)) | {"since": each.since, "until": each.until}
+                    for each in prop.history
+                ]
+                properties[name] = {"history": history}
+            elif prop.values is not None:
                 properties[name] = {"values": entries}
-            elif not entries or "mention" in entries[0] or (id, name) not in self.places:
+            elif not entries or "mention" in entries[0] or (id, name) not in self.places or is_given:
                 properties[name] = next(iter(entries), {"value": None})
         return properties
 
-    def _copied(self, id: str, found: list[Marked], numbers: dict[Marked, int]) -> dict[str, Any]:
-        """A value from the place nearest to its object, or else the first. Its other strings are right too."""
+    def _copied(self, id: str, found: list[Marked], numbers: dict[Marked, int], value: Value) -> dict[str, Any]:
+        """A value from the place nearest to its object or its time, or else the first. Its other strings count too."""
         homes = [mark[:2] for mark in self.mentions.get(id, ()) if mark not in found]
         homes += [(span["start"], span["end"]) for span in self.event_spans if span["index"] == self.indices.get(id)]
+        if isinstance(value, HistoryEntry):
+            homes = [(value.since, value.since)]
         is_name = not set(found).isdisjoint(self.mentions.get(id, ()))
         best = found[0] if is_name else min(found, key=lambda mark: min((_gap(mark[:2], h) for h in homes), default=0))
         strings = {self.search.layout.between(*mark[:2]) for mark in found}

@@ -20,7 +20,7 @@ class ShortForms:
             count += 1
             words = set(WORD.findall(record.text.casefold()))
             properties = (prop for obj in record.objects or () for prop in (obj.properties or {}).values())
-            values = " ".join(value for prop in properties for entry in prop.entries for value in entry.spellings)
+            values = " ".join(value for prop in properties for entry in prop.all_values for value in entry.spellings)
             self._in_texts.update(words)
             self._in_values.update(words.intersection(WORD.findall(values.casefold())))
         self._most = max(MAX_SHARE_OF_TEXTS * count, FEW_TEXTS)

@@ -2,12 +2,13 @@
 
 from itertools import chain, islice
 
+from ...reading.kinds import Kind
 from ...reading.menus import SpanMenu
 from ...reading.state import ObjectState, State
 from .bits import COUNTS, SHARES, Feature, Values
 from .labels import add_labels
 from .settings import FeatureSettings
-from .strings import SAME, comparer
+from .strings import SAME, UNLIKE, comparer
 
 ASSIGN_FEATURES = {
     "exact": Feature("lcs"),
@@ -36,6 +37,7 @@ ASSIGN_FEATURES = {
     "best string match": Feature("lcs", SHARES),
     "objects that match as well": Feature("lcs", (2, 3)),
     "best string match in this event": Feature("lcs", (0.35, 0.65, 1)),
+    "joined by name": Feature("lcs"),
     "assign": Feature(""),
 }
 _NO_OBJECT = dict.fromkeys(ASSIGN_FEATURES, 0)
@@ -59,14 +61,14 @@ def _describe(menu: SpanMenu, settings: FeatureSettings) -> list[Values]:
     events_before = before.events - {-1} if before else set()
     successor = _successor(state, step, objects, settings.steps_back)
     words = compare.words(key)
-    shared = [words & compare.words(" ".join(islice(obj.keys, settings.spellings))) for obj in objects]
+    # Equal pronouns are no evidence, so a pronoun is compared with nothing.
+    spellings = [[] if span.kind is Kind.PRONOUN else list(islice(obj.keys, settings.spellings)) for obj in objects]
+    shared = [words & compare.words(" ".join(own)) if own else frozenset() for own in spellings]
     sharing = list(chain.from_iterable(shared))
     rare = {word for word in words if sharing.count(word) == 1}
     likenesses = [
-        SAME
-        if key in obj.keys
-        else max([compare.likeness(key, other) for other in islice(obj.keys, settings.spellings)])
-        for obj in objects
+        SAME if key in obj.keys else max([compare.likeness(key, other) for other in own]) if own else UNLIKE
+        for obj, own in zip(objects, spellings)
     ]
     matches = [0.9 * likeness.of_first + 0.1 * likeness.of_second for likeness in likenesses]
     is_here = [event >= 0 and event in obj.events for obj in objects]
@@ -109,6 +111,7 @@ def _describe(menu: SpanMenu, settings: FeatureSettings) -> list[Values]:
                 "words that only it shares": len(shared[rank] & rare),
                 "share of words in any of its mentions": len(shared[rank]) / len(words),
                 "behind the best string match": best - matches[rank],
+                "joined by name": span.thing is not None and span.thing in obj.things,
                 "assign": 1,
                 **common,
             }

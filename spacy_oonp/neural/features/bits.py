@@ -21,6 +21,13 @@ Table = Mapping[str, Feature]  # by name
 Values = dict[str, Any]  # by name: a number, or an array of them
 
 
+class Sparse(Values):
+    """A feature that is not listed is zero."""
+
+    def __missing__(self, name: str) -> int:
+        return 0
+
+
 class FeatureBits:
     """Picks a network's features by name, so that it ignores those that were added after it was trained."""
 

@@ -3,11 +3,13 @@
 from dataclasses import replace
 
 from .assign import ASSIGN_FEATURES
+from .followed import FOLLOWED_FEATURES, UNNAMED_LINK_FEATURES
 from .links import LINK_FEATURES
 from .pairs import SPAN_PAIR_FEATURES
 from .properties import PROPERTY_FEATURES
+from .recall import RECALL_FEATURES
 from .settings import FeatureSettings
-from .spans import PLACE_FEATURES, SPAN_FEATURES
+from .spans import KIND_FEATURES, PLACE_FEATURES, SPAN_FEATURES
 
 FEATURES = FeatureSettings(
     tables={
@@ -16,6 +18,8 @@ FEATURES = FeatureSettings(
         "link": LINK_FEATURES,
         "property": PROPERTY_FEATURES,
         "pair": SPAN_PAIR_FEATURES,
+        "followed": FOLLOWED_FEATURES,
+        "unnamed link": UNNAMED_LINK_FEATURES,
     },
     neighbours=12,
     word_neighbours=48,
@@ -24,7 +28,10 @@ FEATURES = FeatureSettings(
     max_compared=200,
     word_pattern=r"[^\W\u0e00-\u0eff\u3040-\u9fff]+|\w",  # in a script without spaces, each character is a word
 )
-# A reader of long texts also knows where a span lies, and under which heading.
-LONG_TEXT_FEATURES = replace(
-    FEATURES, tables=FEATURES.tables | {"span": SPAN_FEATURES | PLACE_FEATURES}, heading_words=10
-)
+
+
+def features_for(*, is_long: bool, has_pronouns: bool) -> FeatureSettings:
+    """A reader of long texts also knows where a span lies, and under which heading. One of pronouns recalls more."""
+    spans = SPAN_FEATURES | (PLACE_FEATURES if is_long else {}) | (KIND_FEATURES if has_pronouns else {})
+    tables = FEATURES.tables | {"span": spans} | ({"recall": RECALL_FEATURES} if has_pronouns else {})
+    return replace(FEATURES, tables=tables, heading_words=10 if is_long else 0)

@@ -4,14 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from ...reading.state import ObjectState, State
-from .bits import Values
-
-
-class Sparse(dict):
-    """A feature that is not listed is zero."""
-
-    def __missing__(self, name: str) -> int:
-        return 0
+from .bits import Sparse, Values
 
 
 def add_labels(row: Values, state: State, step: int, event: ObjectState | None) -> Values:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
-from itertools import islice
 
 from ...reading.menus import LinkMenu
 from ...reading.state import ObjectState
@@ -56,19 +55,11 @@ def describe_links(menu: LinkMenu, settings: FeatureSettings) -> list[Values]:
         before += 1
     ends_sentence = step + 1 == len(spans) or spans[step + 1].sentence != span.sentence
 
-    def links_of(number: int) -> list[tuple[str, str, int]]:
-        """The type, direction and other end of the object's latest links."""
-        return [
-            (name, direction, end)
-            for direction, held in (("out", state.links.outgoing[number]), ("in", state.links.incoming[number]))
-            for name, end in islice(reversed(held), recent)
-        ]
-
     to_sentence: dict[int, list[tuple[str, str, int]]] = defaultdict(list)
     for number in {obj.number for obj in state.touched[step - before : step] if obj} - {own}:
-        for name, direction, end in links_of(number):
+        for name, direction, end in state.links_of(number):
             to_sentence[end].append((name, _REVERSED[direction], number))
-    own_links = links_of(own)
+    own_links = state.links_of(own)
 
     def describe(other: ObjectState) -> Values:
         last = spans[other.steps[-1]]
@@ -77,7 +68,7 @@ def describe_links(menu: LinkMenu, settings: FeatureSettings) -> list[Values]:
             "touched": [link for link in own_links if link[-1] != other.number],
             "other to this sentence": to_sentence.get(other.number, []),
             "touched to this sentence": [link for link in to_sentence.get(own, ()) if link[-1] != other.number],
-            "other": [link for link in links_of(other.number) if link[-1] != own],
+            "other": [link for link in state.links_of(other.number) if link[-1] != own],
         }
         is_linked = bool(held["other to this sentence"] or held["pair"])
         return {

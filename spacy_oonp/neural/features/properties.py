@@ -16,7 +16,7 @@ def describe_properties(menu: PropertyMenu, settings: FeatureSettings) -> list[V
             "object": obj.steps[-1],
             "unit": spec.unit + (value or 0),
             "first": value is None and step == obj.steps[0],
-            "longest": len(spans[step].key) == max(map(len, obj.keys)),
+            "longest": len(spans[step].key) == max(map(len, obj.keys), default=0),
             "in an event": spans[step].event >= 0,
         }
         for obj, spec, step, value in menu.options

@@ -3,7 +3,8 @@
 from collections import Counter
 
 from ...reading.document import Document
-from .bits import SHARES, Feature, Values
+from ...reading.kinds import Kind
+from .bits import SHARES, Feature, Sparse, Values
 from .settings import FeatureSettings
 from .strings import comparer
 
@@ -23,6 +24,7 @@ SPAN_FEATURES = {
     "share of words in one later mention": Feature("lcs lookahead", SHARES),
     "share of words in one later mention in another event": Feature("lcs event lookahead", SHARES),
 }
+KIND_FEATURES = {"kind": Feature("", (Kind.NOMINAL, Kind.PRONOUN)), "in a quotation": Feature("")}
 # For readers of long texts. The cuts lie within the parts that a very long text is trained in.
 PLACE_FEATURES = {
     "tokens before": Feature("position", (15, 30, 60, 120, 250, 500, 1000, 2000)),
@@ -53,6 +55,8 @@ def describe_spans(document: Document, settings: FeatureSettings) -> list[Values
             rows.append(
                 {
                     "tokens": span.last - span.first + 1,
+                    "kind": span.kind,
+                    "in a quotation": span.quotes % 2,
                     "tokens before": span.first,
                     "tokens after": len(document.token_starts) - span.last,
                     "earlier events on the same trigger": seen[place],
@@ -72,4 +76,4 @@ def describe_spans(document: Document, settings: FeatureSettings) -> list[Values
             )
             seen[key] += 1
             seen[place] += 1
-    return rows
+    return rows + [Sparse() for _ in document.sentences]

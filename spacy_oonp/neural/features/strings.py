@@ -20,6 +20,7 @@ class Likeness(NamedTuple):
 
 
 SAME = Likeness(1, 1, 1, 1, True, True, False)
+UNLIKE = Likeness(0, 0, 0, 0, False, False, False)
 
 
 class _Parts(NamedTuple):

@@ -38,16 +38,18 @@ class Gold:
     owners: list[int]  # for each step
     properties: list[dict[str, Wanted]]
     is_complete: bool = True  # if not, an object that matches no gold one may yet be right
+    is_weak: bool = False
     counts: Counter[str] = field(default_factory=Counter)
     optional: dict[int, set[int]] = field(default_factory=dict)  # by step, the events that an anchor may tell of
 
     def __post_init__(self) -> None:
         objects = self.record.objects or []
         self.classes = [obj.type for obj in objects]
-        self.is_weak = self.record.is_weak
+        links = self.record.links or ()
+        self.has_times = bool(self.record.snapshots) or any(link.since is not None for link in links)
         numbers = {obj.id: number for number, obj in enumerate(objects)}
         self.periods: dict[tuple[str, int, int], list[tuple[int | None, int | None]]] = defaultdict(list)
-        for link in self.record.links or ():
+        for link in links:
             self.periods[link.type, numbers[link.source], numbers[link.target]].append((link.since, link.until))
 
     def may_be_right(self, identity: int) -> bool:
@@ -66,6 +68,8 @@ def place_annotated(record: Record, document: Document, *, is_partial: bool = Fa
     for span in document.steps:
         if span.mention is not None:
             owner = owner_of_mention.get(span.mention)
+        elif span.given:
+            owner = next((n for n, obj in enumerate(objects) if obj.id == span.given.id), None)
         elif span.is_event:
             owner = owner_of_event.get(span.event)
         else:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..menus import LinkMenu, Menu, PropertyMenu, SpanMenu
+from ..menus import LinkMenu, Menu, PropertyMenu, SpanMenu, UnnamedLinkMenu
 from ..rules import make_change
 from ..second_look import PairMenu
 from ..state import ObjectState, State
@@ -25,7 +25,7 @@ def consult_oracle(menu: Menu, gold: Gold) -> Verdict:
     return _VERDICTS[type(menu)](menu, gold)
 
 
-def _identity(obj: ObjectState, gold: Gold) -> int:
+def identity_of(obj: ObjectState, gold: Gold) -> int:
     """An object is the gold one that it began as."""
     return gold.owners[obj.steps[0]]
 
@@ -33,7 +33,7 @@ def _identity(obj: ObjectState, gold: Gold) -> int:
 def _span_verdict(menu: SpanMenu, gold: Gold) -> Verdict:
     owner, may_skip = gold.owners[menu.step], not menu.is_forced
     if events := gold.optional.get(menu.step):
-        options = [obj is not None and _identity(obj, gold) in events for _, obj in menu.options]
+        options = [obj is not None and identity_of(obj, gold) in events for _, obj in menu.options]
         if any(options) or not (owner >= 0 or menu.is_forced):
             return Verdict(options, [True])
         return Verdict(_new_options(menu, gold.classes[min(events)]), [True])
@@ -43,26 +43,40 @@ def _span_verdict(menu: SpanMenu, gold: Gold) -> Verdict:
         return Verdict([True] * len(menu.options), [may_skip])
     if owner in (NOBODY, NOT_NEW):
         return Verdict([owner == NOT_NEW and obj is not None for _, obj in menu.options], [True])
-    options = [obj is not None and _identity(obj, gold) == owner for _, obj in menu.options]
-    return Verdict(options if any(options) else _new_options(menu, gold.classes[owner]), [False])
+    options = [obj is not None and identity_of(obj, gold) == owner for _, obj in menu.options]
+    options = options if any(options) else _new_options(menu, gold.classes[owner])
+    return Verdict(options, [not any(options)])
 
 
 def _new_options(menu: SpanMenu, name: str) -> list[bool]:
     return [obj is None and menu.state.action_space.classes[type_id] == name for type_id, obj in menu.options]
 
 
+def _horizon(menu: LinkMenu) -> int:
+    """The links should be as they are at this offset.
+
+    A change belongs to the last step before it in its sentence. Or else it belongs to that sentence's end, where the
+    reader acts there, and otherwise to the first step after it.
+    """
+    document = menu.state.document
+    if isinstance(menu, UnnamedLinkMenu):
+        return document.sentence_ends[menu.sentence.sentence]
+    is_last = menu.step + 1 == len(document.steps)
+    following = len(document.text) if is_last else document.steps[menu.step + 1].offset - 1
+    if document.action_space.unnamed_links:
+        return menu.span.offset and max(menu.span.offset, min(following, document.sentence_ends[menu.span.sentence]))
+    if is_last:
+        return following
+    return max(menu.span.offset, min(following, document.sentence_ends[menu.span.sentence] - 1))
+
+
 def _link_verdict(menu: LinkMenu, gold: Gold) -> Verdict:
-    state, document = menu.state, menu.state.document
-    # A change belongs to the last step before it in its sentence, or else to the first step after it.
-    following = document.steps[menu.step + 1].offset - 1 if menu.step + 1 < len(document.steps) else len(document.text)
-    horizon = max(menu.span.offset, min(following, document.sentence_ends[menu.span.sentence] - 1))
-    if menu.step + 1 == len(document.steps):
-        horizon = len(document.text)
+    state, horizon = menu.state, _horizon(menu)
     unknown, needed = set(), []
     for i, ((action, name, source, target), *_) in enumerate(menu.options):
-        ends = _identity(state.objects[source], gold), _identity(state.objects[target], gold)
+        ends = identity_of(state.objects[source], gold), identity_of(state.objects[target], gold)
         changes = state.action_space.schema.links[name].changes
-        if (changes and gold.is_weak) or any(map(gold.may_be_right, ends)):
+        if (changes and gold.is_weak and not gold.has_times) or any(map(gold.may_be_right, ends)):
             unknown.add(i)
             continue
         periods = gold.periods.get((name, *ends), ())
@@ -99,7 +113,7 @@ def _without_consequences(menu: LinkMenu, needed: list[int]) -> list[int]:
 
 
 def _wanted(obj: ObjectState, name: str, gold: Gold) -> Wanted | None:
-    identity = _identity(obj, gold)
+    identity = identity_of(obj, gold)
     return gold.properties[identity].get(name) if identity >= 0 else None
 
 
@@ -133,7 +147,7 @@ def _property_verdict(menu: PropertyMenu, gold: Gold) -> Verdict:
 def _pair_verdict(menu: PairMenu, gold: Gold) -> Verdict:
     state, document, slots = menu.state, menu.state.document, menu.state.action_space.slots
     n_objects, n_nodes = len(state.objects), len(menu.type_ids)
-    identities = [_identity(obj, gold) for obj in state.objects]
+    identities = [identity_of(obj, gold) for obj in state.objects]
     objects_of = defaultdict(list)
     for number, identity in enumerate(identities):
         objects_of[identity].append(number)
@@ -179,6 +193,7 @@ def _value_spans(wanted: Wanted, state: State) -> list[int]:
 _VERDICTS: dict[type, Callable[..., Verdict]] = {
     SpanMenu: _span_verdict,
     LinkMenu: _link_verdict,
+    UnnamedLinkMenu: _link_verdict,
     PropertyMenu: _property_verdict,
     PairMenu: _pair_verdict,
 }

@@ -10,8 +10,10 @@ from statistics import mean
 import numpy as np
 
 from ...ontology.records import ObjectRecord, Record
+from ..boundaries import find_ends
+from ..kinds import learn_words
 from ..settings import ReadingSettings
-from .located import is_located
+from .located import is_located, lacks_places
 
 COVERED = 99.9  # percent of the gold links that the window must hold
 MARGIN = 1.25  # the window is this much wider
@@ -25,12 +27,30 @@ def fit_reach(settings: ReadingSettings, records: Sequence[Record], *, triggers:
 
     With `triggers`, the reader decides which triggers are one event.
     """
+    pronouns, common_words = learn_words(records)
+    unnamed_links = frozenset(name for record in records for name in _unnamed_links(record, settings))
+    settings = replace(settings, pronouns=pronouns, common_words=common_words, unnamed_links=unnamed_links)
     if located := list(filter(is_located, records)):
         return replace(settings, sharing=_sharing(located), linked_only=_linked_only(records))
-    if any(record.is_weak for record in records):
+    if any(map(lacks_places, records)):
         return settings
     window = _window(records, settings.window)
     return replace(settings, window=window, unassigned=_unassigned(records, triggers), sharing=_sharing(records))
+
+
+def _unnamed_links(record: Record, settings: ReadingSettings) -> Iterator[str]:
+    """The types of the links that change in a sentence which names neither of their ends."""
+    changes = [(link, time) for link in record.links or () for time in (link.since, link.until) if time]
+    if not changes or lacks_places(record):
+        return
+    ends, _ = find_ends(record.text, range(len(record.text)), settings.boundary_pattern)
+    mentions, named = record.mentions or [], {}
+    for obj in record.objects or ():
+        spans = [*(mentions[i] for i in obj.mentions or ()), *(e for e in record.events() if e.index == obj.event)]
+        named[obj.id] = {bisect_left(ends, span.start + 1) for span in spans}
+    for link, time in changes:
+        if bisect_left(ends, time) not in named[link.source] | named[link.target]:
+            yield link.type
 
 
 def _sharing(records: Sequence[Record]) -> int:
@@ -43,19 +63,19 @@ def _sharing(records: Sequence[Record]) -> int:
     return int(np.percentile(ranks, NEARLY_ALL, method="higher")) if ranks else 1
 
 
-def _linked_only(records: Sequence[Record]) -> tuple[str, ...]:
+def _linked_only(records: Sequence[Record]) -> frozenset[str]:
     has_link = defaultdict(list)
     for record in records:
         linked = {end for link in record.links or () for end in (link.source, link.target)}
         for obj in (obj for obj in record.objects or () if not obj.document):
             has_values = bool(_copied(obj))
             has_link[obj.type].append(obj.id in linked or (obj.event is not None and has_values))
-    return tuple(sorted(name for name, found in has_link.items() if 100 * mean(found) >= NEARLY_ALL))
+    return frozenset(name for name, found in has_link.items() if 100 * mean(found) >= NEARLY_ALL)
 
 
 def _copied(obj: ObjectRecord) -> set[int]:
     """The mentions that an object's values come from."""
-    entries = (entry for prop in (obj.properties or {}).values() for entry in prop.entries)
+    entries = (entry for prop in (obj.properties or {}).values() for entry in prop.all_values)
     return {entry.mention for entry in entries if entry.mention is not None}
 
 
@@ -84,10 +104,10 @@ def _distances(record: Record) -> Iterator[int]:
     return (min(abs(a - b) for a in left for b in right) for left, right in pairs if left and right)
 
 
-def _unassigned(records: Sequence[Record], triggers: bool) -> tuple[str, ...]:
+def _unassigned(records: Sequence[Record], triggers: bool) -> frozenset[str]:
     counts = defaultdict(list)
     for record in records:
         spans = Counter(span.index for span in record.events() if triggers)
         for obj in record.objects or ():
             counts[obj.type].append(len(obj.mentions or ()) if obj.event is None else spans[obj.event])
-    return tuple(sorted(name for name, found in counts.items() if len(found) >= LEAST_OBJECTS and max(found) == 1))
+    return frozenset(name for name, found in counts.items() if len(found) >= LEAST_OBJECTS and max(found) == 1)

@@ -1,8 +1,7 @@
 """Make short training records, so that a model also learns from texts with no preamble, and from some with no event."""
 
 from ...ontology.records import EventSpan, Extent, Record
-from ...reading.anchors import sentences
-from ...reading.boundaries import BOUNDARY_PATTERN
+from ...reading.boundaries import BOUNDARY_PATTERN, sentences
 from ...reading.supervision.located import is_located
 from ...text.layout import LAYOUT, Layout
 
@@ -14,6 +13,7 @@ def passages(record: Record) -> list[EventSpan]:
         record.is_weak
         or is_located(record)
         or record.snapshots
+        or record.has_histories
         or any(link.since is not None for link in record.links or ())
     ):
         return []

@@ -4,11 +4,12 @@ import random
 import unicodedata
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 
 from ...ontology.records import Mention, Record
 from ...ontology.records.joining import OFFSET_KEYS, entries
+from ...reading.kinds import learn_words
 from ...text.keys import name_key, words_key
 from .editing import editable
 
@@ -16,15 +17,17 @@ from .editing import editable
 class Swapper:
     """Keeps what a reader goes by: mentions that shared a word still do, and no others begin to."""
 
-    def __init__(self, records: Iterable[Record], rate: float, seed: int = 0, categories: Iterable[str] = ()) -> None:
+    def __init__(self, records: Sequence[Record], rate: float, seed: int = 0, categories: Iterable[str] = ()) -> None:
         """`categories` are the values that the schema lists. A mention with such a text stays as it is."""
         self._categories = set(map(name_key, categories))
         self._rate = rate
         self._random = random.Random(seed)
+        self._pronouns, _ = learn_words(records)
         self._pools: dict[tuple, list[str]] = defaultdict(list)
         for record in records:
             for label, text in dict.fromkeys((m.label, record.text[m.start : m.end]) for m in record.mentions or ()):
-                self._pools[_form(label, text)].append(text)
+                if words_key(text) not in self._pronouns:
+                    self._pools[_form(label, text)].append(text)
 
     def __call__(self, record: Record) -> Record:
         mentions = sorted(record.mentions or (), key=lambda mention: (mention.start, mention.end))
@@ -34,8 +37,9 @@ class Swapper:
         annotated = (obj for obj in record.objects or () if not obj.is_weak)
         properties = (prop for obj in annotated for prop in (obj.properties or {}).values())
         # A value without a mention may be a category's.
-        stuck.update(e.value for prop in properties for e in prop.entries if e.value and e.mention is None)
+        stuck.update(e.value for prop in properties for e in prop.all_values if e.value and e.mention is None)
         stuck.update(text for text in texts if name_key(text) in self._categories)
+        stuck.update(self._agreeing_with_pronouns(record))
         # A text that is part of a longer one, such as a surname, changes along with it.
         distinct = sorted(dict.fromkeys(zip(texts, (mention.label for mention in mentions))), key=lambda t: -len(t[0]))
         heads = {text: next(other for other, _ in distinct if text in other) for text, _ in distinct}
@@ -53,6 +57,15 @@ class Swapper:
                 swaps |= parts
         edits = dict.fromkeys((m.start, m.end, swaps[text]) for m, text in zip(mentions, texts) if text in swaps)
         return _rewrite(record, list(edits), swaps)
+
+    def _agreeing_with_pronouns(self, record: Record) -> Iterator[str]:
+        """The pronouns, and the other mentions of their objects, since "she" would not fit any name."""
+        texts = [record.text[mention.start : mention.end] for mention in record.mentions or ()]
+        yield from (text for text in texts if words_key(text) in self._pronouns)
+        for obj in record.objects or ():
+            own = [texts[i] for i in obj.mentions or ()]
+            if not self._pronouns.isdisjoint(map(words_key, own)):
+                yield from own
 
 
 def _form(label: str, text: str) -> tuple:

@@ -16,7 +16,7 @@ from ...ontology.records import Record
 from ...ontology.records.conformance import respell
 from ...ontology.schema import Schema
 from ...reading.action_space import ActionSpace
-from ...reading.supervision.located import is_located
+from ...reading.supervision.located import is_located, lacks_places, with_given_objects
 from ...running.parsing import find_reader
 from ...schedule import Schedule, plan_schedule
 from ...text.scripts import count_words
@@ -39,7 +39,7 @@ class Recipe:
     stream: str | None  # a file of a teacher's records, which is too large to hold
     dev: str
     has_dev_spans: bool  # whether the development records say where anything stands
-    has_links: bool
+    metrics: list[str]  # their mean on the development records chooses the checkpoint and the thresholds
     schema: str | None
     given: list[str]
     seed: int
@@ -96,11 +96,14 @@ def plan(
     if lacks_events and "events" in given:
         raise TrainingError(f"{train}: events are to be given, but its weak records have no 'event_spans'. Add them.")
     if locates:
-        records = locate_records(records, declared)
+        records = locate_records(records, declared, are_given="objects" in given)
         if declared.span_labels():
             _check_located(train, records)
     records = [respell(record, declared) for record in (*records, *(sample_of(stream) if stream else ()))]
-    cuts_long_texts = not ActionSpace(declared).timed_links
+    if "objects" in given:
+        records = list(map(with_given_objects, records))
+    action_space = ActionSpace(declared)
+    cuts_long_texts = not (action_space.timed_links or action_space.changing)
     parts = [count_parts(record) if cuts_long_texts else 1 for record in records]
     n_records = sum(parts) + max(n_streamed - SAMPLE_SIZE, 0)
     objective = (objective or _default_objective(records, declared)).lower()
@@ -111,7 +114,7 @@ def plan(
         if known and not earlier:
             known -= stages.often_missed(nlp, records)
         stages.find_mentions(records, declared, known)
-    if (lacks_events or anchors in ("sentences", "tagged_sentences")) and ActionSpace(declared).event_classes:
+    if (lacks_events or anchors in ("sentences", "tagged_sentences")) and action_space.event_classes:
         stages.find_sentences(records)
     elif "events" not in given:
         stages.find_events(nlp, records, declared)
@@ -135,7 +138,7 @@ def plan(
         train=paths,
         stream=str(stream) if stream else None,
         has_dev_spans=any(record.mentions is not None for record in held_out),
-        has_links=bool(declared.links),
+        metrics=_metrics(declared, held_out),
         dev=str(dev),
         schema=str(schema) if schema else None,
         given=sorted(given),
@@ -152,9 +155,21 @@ def plan(
 
 
 def _default_objective(records: list[Record], schema: Schema) -> str:
-    """Values show where things are, but only a reward can teach when a link changes."""
+    """Values show where things are, but if links have no times, only a reward can teach when they change."""
     has_changes = any(link.changes for link in schema.links.values())
-    return "hybrid" if any(r.is_weak or (has_changes and is_located(r)) for r in records) else "supervised"
+    has_times = any(link.since is not None for record in records for link in record.links or ())
+    needs_reward = (has_changes and not has_times if is_located(record) else lacks_places(record) for record in records)
+    return "hybrid" if any(needs_reward) else "supervised"
+
+
+def _metrics(schema: Schema, held_out: list[Record]) -> list[str]:
+    """Facts alone would favour names that have no right link, and say nothing of times or of later mentions."""
+    metrics = ["link_f1"] if schema.links else []
+    if any(record.has_histories for record in held_out):
+        metrics.append("change_f1")
+    if not metrics and any(len(obj.mentions or ()) > 1 for record in held_out for obj in record.objects or ()):
+        metrics.append("conll_f1")
+    return ["fact_f1", *metrics]
 
 
 def _check_located(path: Paths, records: list[Record]) -> None:

@@ -87,7 +87,7 @@ def _score_weights(config: Config, recipe: Recipe) -> dict[str, float | None]:
         elif settings.get("factory") == "oonp_events":
             weights["oonp_events_f"] = of_spans
     weights |= SCORE_WEIGHTS | {"oonp_order_acc": of_spans}
-    return weights if recipe.has_links else weights | {"oonp_link_f1": None, "oonp_fact_f1": 1.0}
+    return weights | {"oonp_link_f1": None} | {f"oonp_{name}": 1 / len(recipe.metrics) for name in recipe.metrics}
 
 
 def _end_on_checkpoint(training: dict[str, Any]) -> None:

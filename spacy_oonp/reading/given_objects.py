@@ -1,0 +1,80 @@
+"""The things that a user lists for the reader to follow."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from ..errors import RecordError
+from ..ontology.records import Record
+from ..text.names import NameSearch
+from ..validation import find_name, unknown
+from .action_space import ActionSpace
+
+
+class GivenObject(NamedTuple):
+    id: str
+    type_id: int
+    values: dict[str, list[str]]  # of its unchanging properties
+    names: list[str]  # what its mentions may say
+
+
+def list_objects(record: Record) -> list[dict[str, Any]]:
+    """The record's objects, without their histories or anything that points into the text."""
+    return [
+        {
+            "id": obj.id,
+            "type": obj.type,
+            "properties": {
+                name: [[record.value_of(entry), *(entry.aliases or ())] for entry in prop.entries]
+                for name, prop in (obj.properties or {}).items()
+                if prop.history is None
+            },
+        }
+        for obj in record.objects or ()
+    ]
+
+
+def read_objects(listed: Iterable[Mapping[str, Any]], action_space: ActionSpace) -> list[GivenObject]:
+    """From what `list_objects` gave. Events are left out, since nothing but its place in the text tells one apart."""
+    found = []
+    for obj in listed:
+        type_id = action_space.classes.index(_spelled("class", obj["type"], action_space.classes, obj["id"]))
+        specs = action_space.specs[type_id].properties
+        given = GivenObject(obj["id"], type_id, {}, [])
+        for name, entries in obj["properties"].items():
+            spec = specs[name := _spelled("property", name, specs, given.id)]
+            if spec.changes:
+                continue
+            if len(entries) > 1 and not spec.many:
+                raise RecordError(f"The given object {given.id!r} has {len(entries)} values for {name!r}. Keep one.")
+            values = [value for value, *_ in entries]
+            given.values[name] = (
+                [_spelled("value", v, spec.values, given.id) for v in values] if spec.values else values
+            )
+            if spec.type == "text" and not spec.labels:
+                given.names.extend(spelling for spellings in entries for spelling in spellings)
+        if type_id in action_space.document_classes and any(other.type_id == type_id for other in found):
+            raise RecordError(f"{obj['type']} is a document class, and two of its objects are given. Keep one.")
+        if type_id not in action_space.event_classes:
+            found.append(given)
+    return found
+
+
+def _spelled(what: str, name: str, names: Iterable[str], id: str) -> str:
+    if (found := find_name(name, names := list(names))) is None:
+        raise RecordError(f"The given object {id!r}: {unknown(what, name, names)}")
+    return found
+
+
+def find_names(objects: Sequence[GivenObject], text: str) -> dict[tuple[int, int], list[GivenObject]]:
+    """Each place where a given name stands, with the objects that have it. One inside a longer name does not count."""
+    search = NameSearch(text)
+    claims: dict[tuple[int, int], dict[str, GivenObject]] = defaultdict(dict)
+    for obj in objects:
+        for place in (place for name in obj.names for place in search.find(name)):
+            claims[place][obj.id] = obj
+    found, reach = {}, 0
+    for start, end in sorted(claims, key=lambda place: (place[0], -place[1])):
+        if end > reach:
+            found[start, end], reach = list(claims[start, end].values()), end
+    return found
