@@ -24,6 +24,7 @@ import srsly
 
 import spacy_oonp
 from project.babi.questions import score_questions
+from project.benchmarks.states import score_states, state_interval
 from project.benchmarks.teacher import damage
 from project.benchmarks.templates import score_templates, template_interval
 from project.folders import data_folder
@@ -121,6 +122,13 @@ def fingerprint(row: Row) -> str:
     return digest.hexdigest()
 
 
+def dev_scores(row: Row, model: Path) -> dict[str, float]:
+    """The saved checkpoint's scores on dev, in percent, for those of the row's columns that training measured."""
+    on_dev = json.loads((model / "meta.json").read_text("utf-8")).get("performance", {})
+    names = (column.removeprefix("dev_") for column in row.columns)
+    return {f"dev_{name}": 100 * score for name in names if (score := on_dev.get(f"oonp_{name}")) is not None}
+
+
 def measure(row: Row, seed: int, folder: Path) -> dict[str, Any]:
     result, test, predicted = folder / "result.json", Path(row.corpus) / "test.jsonl", folder / "predicted.jsonl"
     current = fingerprint(row)
@@ -131,13 +139,15 @@ def measure(row: Row, seed: int, folder: Path) -> dict[str, Any]:
         options = ["--given", row.given, "--output", folder / "scores.json", "--predictions", predicted]
         oonp("evaluate", folder / "model-best", test, *options, *["--overlap"] * row.overlap, log=folder / "log.txt")
         scores = json.loads((folder / "scores.json").read_text("utf-8")) | cost
-        on_dev = json.loads((folder / "model-best" / "meta.json").read_text("utf-8")).get("performance", {})
-        scores |= {f"dev_{name}": 100 * on_dev.get(f"oonp_{name}", 0) for name in ("link_f1", "fact_f1")}
+        scores |= dev_scores(row, folder / "model-best")
         if "questions" in row.columns:
             scores["questions"] = score_questions(read_records(test), read_records(predicted))["accuracy"]
         if "template_f1" in row.columns:
             scores |= score_templates(read_records(test), read_records(predicted))
             scores["intervals"]["template_f1"] = template_interval(read_records(test), read_records(predicted))
+        if "state_f1" in row.columns:
+            scores |= score_states(read_records(test), read_records(predicted))
+            scores["intervals"]["state_f1"] = state_interval(read_records(test), read_records(predicted))
         srsly.write_json(result, scores | {"fingerprint": current})
     return json.loads(result.read_text("utf-8"))
 

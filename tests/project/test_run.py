@@ -47,3 +47,10 @@ def test_a_result_is_out_of_date_once_the_code_the_row_or_the_data_changes(tmp_p
         (tmp_path / file).write_text("changed")
         seen.add(run.fingerprint(row))
     assert len(seen) == 4
+
+
+def test_scores_on_dev_are_kept_for_the_columns_that_training_measured(tmp_path):
+    performance = {"oonp_link_f1": 0.5, "oonp_fact_f1": 0.0, "oonp_ont_acc": 1.0, "oonp_step_f1": None}
+    (tmp_path / "meta.json").write_text(json.dumps({"performance": performance}))
+    row = run.Row(name="toy", corpus="", columns=["dev_link_f1", "fact_f1", "step_f1", "state_f1"])
+    assert run.dev_scores(row, tmp_path) == {"dev_link_f1": 50, "dev_fact_f1": 0}
