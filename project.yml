@@ -31,6 +31,8 @@ workflows:
   speed: [check, fit, time]
   layouts: [check, fit, lay-out]
   scale: [check, fit, parse-many]
+  propara: [download-propara, fit-propara]
+  litbank: [download-litbank, fit-litbank]
 
 commands:
   - name: check
@@ -64,7 +66,7 @@ commands:
     no_skip: true
 
   - name: download
-    help: "Fetch bAbI and drug-zh"
+    help: "Fetch bAbI, drug-zh, MUC-4, ProPara and LitBank"
     script: ["python -m project.download"]
 
   - name: accuracy
@@ -117,6 +119,22 @@ commands:
   - name: muc4
     help: "Learn MUC-4 from its texts and templates, with an encoder and with vectors"
     script: ["python -m project.download --only muc4", "python -m project.benchmarks.run muc4"]
+
+  - name: download-propara
+    help: "Fetch and convert ProPara"
+    script: ["python -m project.download --only propara"]
+
+  - name: fit-propara
+    help: "Learn what exists, and where, after each sentence of ProPara's paragraphs. Its scorer needs NLTK."
+    script: ["python -m project.benchmarks.run propara"]
+
+  - name: download-litbank
+    help: "Fetch and convert LitBank"
+    script: ["python -m project.download --only litbank"]
+
+  - name: fit-litbank
+    help: "Learn who is who in LitBank's novels, from raw text"
+    script: ["python -m project.benchmarks.run litbank"]
 
   - name: sheets
     help: "From a sheet of contracts to a filled sheet, offline and with an encoder, and memory with ten times the text"
@@ -173,6 +191,13 @@ commands:
     script:
       - "python -m project.worlds corpus"
       - "python -m project.benchmarks.run worlds"
+
+  - name: states
+    help: "Learn two generated worlds whose state changes, often in sentences that name nothing"
+    script:
+      - "python -m project.ward corpus/ward"
+      - "python -m project.parcels corpus/parcels"
+      - "python -m project.benchmarks.run states"
 
   - name: time
     help: "The speed of the reader and of its pipeline beside the NER of en_core_web_sm, and on long documents"

@@ -1,4 +1,4 @@
-"""Fetch bAbI, drug-zh and MUC-4 into $OONP_DATA (default assets/downloads): python -m project.download
+"""Fetch the public corpora into $OONP_DATA (default assets/downloads): python -m project.download
 
 Untested against the real addresses: the tests fetch small local files in the same formats.
 """
@@ -12,13 +12,16 @@ import sys
 import tarfile
 import tempfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from http.client import HTTPException
 from pathlib import Path
 from typing import Any
 from urllib.request import urlopen
 
 from project.folders import data_folder
+from project.litbank import litbank_record
+from project.propara import propara_records
 from spacy_oonp import OonpError, Record, Schema, write_records
 from spacy_oonp.convert.annotations.report import Report
 from spacy_oonp.convert.event_tables.assembly import assemble
@@ -45,6 +48,14 @@ MUC_ROLES = {
     "Victim": "victim",
     "Weapon": "weapon",
 }
+
+PROPARA_URL = "https://raw.githubusercontent.com/allenai/aristo-leaderboard/60d5be3/propara/data"
+PROPARA_SCHEMA = Path(__file__).with_name("propara.yml")
+
+LITBANK_URL = "https://raw.githubusercontent.com/dbamman/litbank/3e50db0/coref/tsv"
+FOLD_COMMIT = "a0989939aa00d490555c0e969afe4f2d5c9eacb5"
+FOLD_URL = f"https://raw.githubusercontent.com/dbamman/lrec2020-coref/{FOLD_COMMIT}/data/litbank_tenfold_splits/0"
+LITBANK_SCHEMA = Path(__file__).with_name("litbank.yml")
 
 FAILURES = (OonpError, OSError, HTTPException, EOFError, tarfile.TarError, zlib.error, ValueError, KeyError, TypeError)
 
@@ -134,17 +145,54 @@ def fetch_muc(url: str, folder: Path) -> None:
     (folder / "schema.yml").write_bytes(MUC_SCHEMA.read_bytes())
 
 
+def fetch_propara(url: str, folder: Path) -> None:
+    def read(split: str) -> Iterator[Record]:
+        return propara_records(*(fetch(f"{url}/{split}/{name}.tsv").decode() for name in ("sentences", "answers")))
+
+    _write_splits(read, PROPARA_SCHEMA, folder)
+
+
+def fetch_litbank(url: str, folder: Path, *, fold_url: str) -> None:
+    def read(split: str) -> Iterator[Record]:
+        for file in fetch(f"{fold_url}/{split}.ids").decode().split():
+            id = file.removesuffix("_brat.tsv")
+            yield litbank_record(id, *(fetch(f"{url}/{id}_brat.{ending}").decode() for ending in ("txt", "ann")))
+
+    _write_splits(read, LITBANK_SCHEMA, folder)
+
+
+def _write_splits(read: Callable[[str], Iterator[Record]], schema_file: Path, folder: Path) -> None:
+    schema = Schema.from_file(schema_file)
+    for split in ("train", "dev", "test"):
+        records = [conform(record, schema) for record in read(split)]
+        if not records or not all(record.objects for record in records):
+            raise ValueError("a file has no annotations")
+        write_records(folder / f"{split}.jsonl", records)
+    (folder / "schema.yml").write_bytes(schema_file.read_bytes())
+
+
 def main(argv: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=["babi", "drug-zh", "muc4"])
+    parser.add_argument("--only", choices=["babi", "drug-zh", "muc4", "propara", "litbank"])
     parser.add_argument("--babi-url", default=BABI_URL, help="the archive; a file:// address will do")
     parser.add_argument("--drug-url", default=DRUG_URL, help="the folder that holds train.json and test.json")
     parser.add_argument("--muc-url", default=MUC_URL, help="the folder that holds train.json, dev.json and test.json")
+    parser.add_argument("--propara-url", default=PROPARA_URL, help="the folder that holds train/, dev/ and test/")
+    parser.add_argument("--litbank-url", default=LITBANK_URL, help="the folder that holds the .txt and .ann files")
+    parser.add_argument(
+        "--fold-url", default=FOLD_URL, help="the folder with LitBank's train.ids, dev.ids and test.ids"
+    )
     args = parser.parse_args(argv)
     data = data_folder()
     failures = []
-    sources = [("babi", args.babi_url, fetch_babi), ("drug-zh", args.drug_url, fetch_drug)]
-    for name, url, fill in [*sources, ("muc4", args.muc_url, fetch_muc)]:
+    sources: list[tuple[str, str, Callable[[str, Path], None]]] = [
+        ("babi", args.babi_url, fetch_babi),
+        ("drug-zh", args.drug_url, fetch_drug),
+        ("muc4", args.muc_url, fetch_muc),
+        ("propara", args.propara_url, fetch_propara),
+        ("litbank", args.litbank_url, partial(fetch_litbank, fold_url=args.fold_url)),
+    ]
+    for name, url, fill in sources:
         folder = data / name
         if args.only not in (None, name):
             continue

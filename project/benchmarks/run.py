@@ -16,6 +16,7 @@ import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from importlib.util import find_spec
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
@@ -185,6 +186,8 @@ def main(argv: list[str] | None = None) -> None:
         print(f"Left out, since their data is absent: {', '.join(f'{row.name} ({row.corpus})' for row in absent)}")
     if not (rows := [row for row in rows if row not in absent]):
         sys.exit("No row has its data. Set OONP_DATA to the folder that holds the corpora.")
+    if any("state_f1" in row.columns for row in rows) and not find_spec("nltk"):
+        sys.exit("state_f1 needs NLTK's stemmer. Install it: pip install nltk")
     columns = [*rows[0].columns, "minutes"]
     with ThreadPoolExecutor(args.jobs) as pool:
         runs = [
