@@ -1,4 +1,4 @@
-"""Pair the objects of a predicted graph with those of a gold one. Ids play no part in it."""
+"""Pair the objects of a predicted graph with those of a gold one. Ids play a part only for given objects."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
 
-from ..ontology.records import ObjectRecord, Record
+from ..ontology.records import HistoryEntry, ObjectRecord, Record
 from ..text.keys import same_value
 from .assignment import best_sparse_pairs
-from .nodes import Node, Offsets
+from .nodes import Entry, Node, Offsets
 
 _BLOCK = 32  # the text is cut into blocks of this many characters, and only spans that share a block are compared
+_HISTORY_WEIGHT = 0.001  # values that change only settle ties, since very different objects pass through the same ones
 
 
 class Edge(NamedTuple):
@@ -48,16 +49,23 @@ class Graph:
                     node.values[name] = record.value_of(prop)
                 else:
                     node.many[name] = record.values_of(prop)
-                for position, (entry, value) in enumerate(zip(prop.entries, node.values_of(name))):
+                if prop.history is not None:
+                    node.histories[name] = [_entry(record, entry, spans) for entry in prop.history]
+                node.sources.update(spans[entry.mention] for entry in prop.entries if entry.mention is not None)
+                for position, (entry, value) in enumerate(zip(prop.all_values, node.all_values_of(name))):
                     if entry.aliases:
                         node.aliases[name, value] = entry.aliases
                     if entry.mention is not None:
-                        node.sources.add(spans[entry.mention])
                         before, after = written[entry.mention], spans[entry.mention]
                         if before != after and same_value(value, record.text[slice(*before)]):
                             node.set_value(name, position, record.text[slice(*after)])
         edges = [Edge(link.type, link.source, link.target, link.since, link.until) for link in record.links or ()]
         return cls(nodes, edges, {span: mention.label for span, mention in zip(spans, record.mentions or ())})
+
+
+def _entry(record: Record, entry: HistoryEntry, spans: Sequence[Offsets]) -> Entry:
+    source = None if entry.mention is None else spans[entry.mention]
+    return Entry(record.value_of(entry), entry.since, entry.until, source, entry.score)
 
 
 def has_only_values(record: Record, obj: ObjectRecord) -> bool:
@@ -92,16 +100,19 @@ def match_objects(gold: Graph, predicted: Graph) -> dict[Hashable, Hashable]:
 
     Objects pair by shared mentions, or by shared values where gold has no mentions. Events follow, by sharing half
     their text, or by their links where gold has no text for them. Both are paired twice, because links can break a
-    tie only once their other ends are paired. A document's object pairs by its class alone.
+    tie only once their other ends are paired. A document's object pairs by its class alone, and a given one by
+    its id.
     """
     classes = {node.type for graph in (gold, predicted) for node in graph.nodes.values() if node.is_document}
     documents = {node.type: id for id, node in gold.nodes.items() if node.type in classes}
-    others = {id: node for id, node in gold.nodes.items() if node.type not in classes}
-    entities = [id for id, node in others.items() if not node.characters and (node.mentions or node.facts)]
-    events = [id for id, node in others.items() if node.characters or not (node.mentions or node.facts)]
+    given = {id: id for id, node in predicted.nodes.items() if id in gold.nodes and _is_given(node, gold.nodes[id])}
+    others = {id: node for id, node in gold.nodes.items() if node.type not in classes and id not in given}
+    entities = [id for id, node in others.items() if _is_entity(node)]
+    events = [id for id, node in others.items() if not _is_entity(node)]
     likeness = _likenesses(gold, predicted)
     gold_links = _neighbourhoods(gold, {id: id for id in gold.nodes})
     pairs = {id: documents.pop(node.type) for id, node in predicted.nodes.items() if node.type in documents}
+    pairs |= {id: id for id in given if gold.nodes[id].type not in classes}
     for group in filter(None, (entities, events, entities, events)):
         links = _neighbourhoods(predicted, pairs)
         members = set(group)
@@ -120,6 +131,18 @@ def match_objects(gold: Graph, predicted: Graph) -> dict[Hashable, Hashable]:
                     scores[row, columns[id]] = base + len(gold_links[gold_id] & links[id])
         pairs.update({free[column]: group[row] for row, column in best_sparse_pairs(scores, len(group), len(free))})
     return pairs
+
+
+def _is_entity(node: Node) -> bool:
+    return not node.characters and bool(node.mentions or node.facts or _history_keys(node))
+
+
+def _is_given(node: Node, wanted: Node) -> bool:
+    """Whether the pipeline was given this gold object. It may have been given another list, with the same ids."""
+    if node.given is None or node.type != wanted.type:
+        return False
+    right = _right_keys(wanted)
+    return all(not right.isdisjoint(keys) for name, keys in _value_keys(node) if name in node.given)
 
 
 class _Index:
@@ -141,25 +164,53 @@ def _likenesses(gold: Graph, predicted: Graph) -> dict[Hashable, dict[Hashable, 
     A gold object that is known by its links alone is left out.
     """
     facts = {id: _value_keys(node) for id, node in predicted.nodes.items()}
-    # Spans, blocks and facts differ in type, so one index can hold all three.
-    index = _Index(predicted, {id: (*n.mentions, *_blocks(n), *chain(*facts[id])) for id, n in predicted.nodes.items()})
+    histories = {id: _history_keys(node) for id, node in predicted.nodes.items()}
+    # Spans, blocks and values differ in type, so one index can hold them all.
+    index = _Index(
+        predicted,
+        {
+            id: chain(node.mentions, _blocks(node), histories[id], *(keys for _, keys in facts[id]))
+            for id, node in predicted.nodes.items()
+        },
+    )
+    changing = {
+        (node.type, name) for graph in (gold, predicted) for node in graph.nodes.values() for name in node.histories
+    }
     found: dict[Hashable, dict[Hashable, float]] = {}
     for gold_id, node in gold.nodes.items():
         if node.is_document:
             continue
-        wanted = {(name, key) for name, value in node.facts for key in node.right_keys(name, value)}
-        if keys := node.mentions or _blocks(node) or wanted:
+        right = _right_keys(node)
+        wanted = {(name, key) for name, key in right if (node.type, name) not in changing}
+        history = _history_keys(node) | (right - wanted)
+        if keys := node.mentions or _blocks(node) or wanted or history:
             found[gold_id] = {}
             for id in index.sharing(node.type, keys):
-                shared = sum(not wanted.isdisjoint(own) for own in facts[id])
-                if likeness := shared if node.is_weak else _shared_text(node, predicted.nodes[id]):
-                    found[gold_id][id] = likeness + shared
+                shared = sum(not wanted.isdisjoint(own) for _, own in facts[id])
+                likeness = shared if node.is_weak else _shared_text(node, predicted.nodes[id])
+                if likeness or node.is_weak:
+                    tie_break = _HISTORY_WEIGHT * _jaccard(history, histories[id]) if history else 0
+                    found[gold_id][id] = likeness + shared + tie_break
     return found
 
 
-def _value_keys(node: Node) -> list[set[tuple[str, Hashable]]]:
-    """The keys of each of its values."""
-    return [{(name, key) for key in node.keys(name, value)} for name, value in node.facts]
+def _value_keys(node: Node) -> list[tuple[str, set[tuple[str, Hashable]]]]:
+    """For each of its values, the property's name and the value's keys."""
+    return [(name, {(name, key) for key in node.keys(name, value)}) for name, value in node.facts]
+
+
+def _right_keys(node: Node) -> set[tuple[str, Hashable]]:
+    return {(name, key) for name, value in node.facts for key in node.right_keys(name, value)}
+
+
+def _history_keys(node: Node) -> set[tuple]:
+    """The keys of each value that the object has had, both with and without the time at which it began."""
+    found: set[tuple] = set()
+    for name, history in node.histories.items():
+        for entry in history:
+            for key in [None] if entry.value is None else node.right_keys(name, entry.value):
+                found.update([(name, key), (name, key, entry.since)])
+    return found
 
 
 def _blocks(node: Node) -> set[int]:

@@ -29,7 +29,7 @@ def add_meanings(graph: Graph, record: Record, schema: Schema | None, *, is_gold
         is_copied = is_gold and not (node.is_weak or node.is_document or name in node.many)
         if is_copied or (spec and spec.type == "category"):
             continue
-        for entry, value in zip(prop.entries, node.values_of(name)):
+        for entry, value in zip(prop.all_values, node.all_values_of(name)):
             aliases = (entry.aliases or []) if is_gold else []
             parsed = read_value(record, entry, spec.parse if spec else None, options)
             readings = [parsed, *(_parse(alias, spec, options) for alias in aliases)]

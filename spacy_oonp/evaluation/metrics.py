@@ -7,27 +7,19 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ..errors import OonpWarning, RecordError
 from ..ontology.records import Record
 from ..ontology.schema import Schema
-from .matching import Graph, Node, Offsets, match_objects
+from . import coreference
+from .given import given_objects
+from .histories import Histories, Period
+from .matching import Edge, Graph, Node, Offsets, match_objects
 from .meanings import add_meanings
+from .nodes import Fact as Fact
 from .weak_overlap import overlapped_values
 from .weak_records import lacks_places
-
-
-class Fact(NamedTuple):
-    """An object, a property value or a link, with objects named by their gold ids."""
-
-    kind: str  # "object", "property" or "link"
-    type: str  # the class, Class.property or the link type
-    subject: Hashable
-    value: Hashable = None  # a property's value or a link's target
-
-    @property
-    def objects(self) -> tuple[Hashable, ...]:
-        """The objects that the fact rests on."""
-        return (self.subject, self.value) if self.kind == "link" else (self.subject,)
 
 
 class Comparison:
@@ -50,6 +42,8 @@ class Comparison:
         if overlap and self._is_weak:
             for object_id, name, position, gold_value in overlapped_values(gold, predicted, schema):
                 self.predicted.nodes[object_id].set_value(name, position, gold_value)
+        for object_id, names in given_objects(predicted).items():
+            self.predicted.nodes[object_id].given = names
         self.pairs = match_objects(self.gold, self.predicted)
         self.names = {id: self.pairs.get(id, ("extra", id)) for id in self.predicted.nodes}
         self._gold_names = {id: id for id in self.gold.nodes}
@@ -57,6 +51,7 @@ class Comparison:
             node.values = {name: value for name, value in node.values.items() if self.is_known(id, name)}
             node.many = {name: values for name, values in node.many.items() if self.is_known(id, name)}
             _spell_as_gold(node, self.gold.nodes[self.pairs[id]] if id in self.pairs else Node(node.type))
+        self.histories = Histories(self.gold, self.predicted, self.names, self.snapshots, len(gold.text))
 
     def is_known(self, id: Hashable, name: str) -> bool:
         """Whether gold tells of this property of a predicted object. What a weak record leaves out cannot be wrong."""
@@ -69,27 +64,46 @@ class Comparison:
         """The gold and the predicted facts at the end of the text."""
         return _facts(self.gold, self._gold_names), _facts(self.predicted, self.names)
 
+    def given_facts(self) -> set[Fact]:
+        """The predicted facts that the pipeline was given, and did not have to find."""
+        facts = set()
+        for id, node in self.predicted.nodes.items():
+            if node.given is not None:
+                facts.add(Fact("object", node.type, self.names[id]))
+                values = ((name, value) for name, value in node.facts if name in node.given)
+                facts.update(Fact("property", f"{node.type}.{name}", self.names[id], value) for name, value in values)
+        return facts
+
+    def count_coreference(self) -> np.ndarray:
+        """A weak record does not say which mentions belong together, so it adds nothing."""
+        if self._is_weak and not any(node.mentions for node in self.gold.nodes.values()):
+            return np.zeros(coreference.SHAPE)
+        return coreference.count_coreference(self.gold, self.predicted)
+
     def links_at(self, offset: int) -> tuple[set[Fact], set[Fact]]:
         return _links(self.gold, self._gold_names, offset), _links(self.predicted, self.names, offset)
 
     def count_steps(self) -> Iterator["Tally"]:
-        """What `links_at` would count at each snapshot, found in one pass over the links' beginnings and ends."""
-        holding: tuple[Counter[tuple], Counter[tuple]] = (Counter(), Counter())  # gold, predicted
+        """Count the links and changing values at each snapshot, in one pass over their beginnings and ends."""
+        if not self.snapshots:
+            return
+        holding: tuple[Counter[Fact], Counter[Fact]] = (Counter(), Counter())  # gold, predicted
         changes = []
-        for side, (graph, names) in enumerate(((self.gold, self._gold_names), (self.predicted, self.names))):
-            for edge in graph.edges if self.snapshots else ():
-                link = (edge.type, names[edge.source], names[edge.target])
-                changes.append((edge.since or 0, side, link, 1))
-                if edge.until is not None:
-                    changes.append((edge.until, side, link, -1))
+        sides = zip((self.gold, self.predicted), (self._gold_names, self.names), self.histories.periods())
+        for side, (graph, names, values) in enumerate(sides):
+            links = (Period(_link(edge, names), edge.since or 0, edge.until) for edge in graph.edges)
+            for fact, since, until in (*links, *values):
+                changes.append((since, side, fact, 1))
+                if until is not None:
+                    changes.append((until, side, fact, -1))
         changes.sort(key=lambda change: change[0], reverse=True)
         counts = Tally()
         for offset in sorted(self.snapshots):
             while changes and changes[-1][0] <= offset:
-                _, side, link, step = changes.pop()
-                before = [links[link] > 0 for links in holding]
-                holding[side][link] += step
-                after = [links[link] > 0 for links in holding]
+                _, side, fact, step = changes.pop()
+                before = [facts[fact] > 0 for facts in holding]
+                holding[side][fact] += step
+                after = [facts[fact] > 0 for facts in holding]
                 counts.add(all(after) - all(before), after[0] - before[0], after[1] - before[1])
             yield replace(counts)
 
@@ -131,9 +145,13 @@ def _spell_as_gold(node: Node, wanted: Node) -> None:
             node.set_value(name, position, spelling)
 
 
+def _link(edge: Edge, names: Mapping[Hashable, Hashable]) -> Fact:
+    return Fact("link", edge.type, names[edge.source], names[edge.target])
+
+
 def _links(graph: Graph, names: Mapping[Hashable, Hashable], offset: float) -> set[Fact]:
     return {
-        Fact("link", edge.type, names[edge.source], names[edge.target])
+        _link(edge, names)
         for edge in graph.edges
         if (edge.since or 0) <= offset and (edge.until is None or offset < edge.until)
     }
@@ -189,7 +207,8 @@ def _percent(part: int, whole: int) -> float:
 
 def score_comparisons(comparisons: Iterable[Comparison]) -> dict[str, Any]:
     """The scores over all documents, in percent. A metric that had nothing to count is left out."""
-    tallies = {name: Tally() for name in ("fact", "link", "step")}
+    tallies = {name: Tally() for name in ("fact", "link", "step", "change")}
+    clusters = np.zeros(coreference.SHAPE)
     per_type: dict[tuple[str, str], Tally] = defaultdict(Tally)
     outcomes: dict[str, list[bool]] = defaultdict(list)
     by_label: dict[str, list[bool]] = defaultdict(list)
@@ -208,6 +227,9 @@ def score_comparisons(comparisons: Iterable[Comparison]) -> dict[str, Any]:
             for step in steps:
                 tallies["step"].add(step.right, step.gold, step.predicted)
             outcomes["mdp_acc"].append(all(step.right == step.gold == step.predicted for step in steps))
+        wanted, found = comparison.histories.changes()
+        tallies["change"].add(len(wanted.keys() & found.keys()), len(wanted), len(found))
+        clusters += comparison.count_coreference()
         labels = comparison.gold.labels
         used_labels.update(labels[span] for span in _owners(comparison.gold))
         for span, right in comparison.decisions().items():
@@ -217,9 +239,12 @@ def score_comparisons(comparisons: Iterable[Comparison]) -> dict[str, Any]:
 
     scores: dict[str, Any] = {"docs": len(outcomes["ont_acc"])}
     scores.update({name: _percent(sum(values), len(values)) for name, values in outcomes.items() if values})
+    if not tallies["change"].gold:
+        del tallies["change"]
     for name, tally in tallies.items():
         if tally.gold or tally.predicted:
             scores.update({f"{name}_{key}": value for key, value in tally.scores().items()})
+    scores.update(coreference.score_coreference(clusters))
     scores["per_type"] = {"object": {}, "property": {}, "link": {}}
     for (kind, type), tally in sorted(per_type.items()):
         scores["per_type"][kind][type] = tally.scores() | {"support": tally.gold}

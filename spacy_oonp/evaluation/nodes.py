@@ -1,12 +1,38 @@
-"""An object as the scores see it."""
+"""Objects and facts as the scores see them."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ..text.keys import value_key
 
 Offsets = tuple[int, int]
 Value = tuple[str, str]  # a property's name and one of its values
+
+
+class Fact(NamedTuple):
+    """An object, a property value or a link, with objects named by their gold ids."""
+
+    kind: str  # "object", "property" or "link"; in a history, "change" or "end"
+    type: str  # the class, Class.property or the link type
+    subject: Hashable
+    value: Hashable = None  # a property's value or a link's target
+
+    @property
+    def objects(self) -> tuple[Hashable, ...]:
+        """The objects that the fact rests on."""
+        return (self.subject, self.value) if self.kind == "link" else (self.subject,)
+
+
+@dataclass
+class Entry:
+    """One entry of a property's history."""
+
+    value: str | None  # None: the text does not name it
+    since: int
+    until: int | None = None
+    source: Offsets | None = None  # the span that it was copied from
+    score: float | None = None
 
 
 @dataclass
@@ -21,6 +47,8 @@ class Node:
     characters: set[int] = field(default_factory=set)  # the offsets of the characters that an event's spans cover
     is_document: bool = False
     is_annotated: bool = False  # for a document's object, which has neither mentions nor characters to show this
+    histories: dict[str, list[Entry]] = field(default_factory=dict)
+    given: set[str] | None = None  # if the pipeline was given the object, the properties that came with it
 
     @property
     def facts(self) -> set[Value]:
@@ -34,8 +62,16 @@ class Node:
         value = self.values.get(name)
         return self.many.get(name, []) if value is None else [value]
 
+    def all_values_of(self, name: str) -> list[str]:
+        """The values at the end of the text, and then those that its history names."""
+        named = (entry.value for entry in self.histories.get(name, ()) if entry.value is not None)
+        return [*self.values_of(name), *named]
+
     def set_value(self, name: str, position: int, value: str) -> None:
-        if name in self.many:
+        """The position is that in `all_values_of`."""
+        if (in_history := position - len(self.values_of(name))) >= 0:
+            [entry for entry in self.histories[name] if entry.value is not None][in_history].value = value
+        elif name in self.many:
             self.many[name][position] = value
         else:
             self.values[name] = value

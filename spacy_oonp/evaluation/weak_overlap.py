@@ -18,16 +18,16 @@ def overlapped_values(gold: Record, predicted: Record, schema: Schema | None) ->
     """
     # Where gold has a mention of the value, predicted spans are matched to that mention, as in an annotated record.
     mentioned = {value_key(gold.text[mention.start : mention.end]) for mention in gold.mentions or ()}
-    found = find_values(gold, schema)
+    found = find_values(gold, schema, history=True)
     places: dict[tuple[str, str], dict[Offsets, str]] = defaultdict(dict)
     right: dict[tuple[str, str], set[str]] = defaultdict(set)
-    for obj, name, spellings in unplaced_values(gold):
+    for obj, name, spellings in unplaced_values(gold, history=True):
         right[obj.type, name].update(map(value_key, spellings))
         if has_only_values(gold, obj) and mentioned.isdisjoint(map(value_key, spellings)):
             places[obj.type, name].update(dict.fromkeys(found[obj.id, name, spellings[0]], spellings[0]))
     for obj in predicted.objects or ():
         for name, prop in (obj.properties or {}).items():
-            for position, entry in enumerate(prop.entries):
+            for position, entry in enumerate(prop.all_values):
                 if entry.mention is None or not predicted.mentions or not (wanted := places.get((obj.type, name))):
                     continue
                 mention, value = predicted.mentions[entry.mention], predicted.value_of(entry) or ""

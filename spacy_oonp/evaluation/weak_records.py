@@ -84,12 +84,12 @@ class Outline:
         spec = self._classes.get(obj.type)
         return (spec.properties[name].labels or spec.mentions) if spec and name in spec.properties else []
 
-    def place_each_value(self, record: Record) -> ValuePlaces:
+    def place_each_value(self, record: Record, *, history: bool = False) -> ValuePlaces:
         """Where each value of the record's weak objects stands. A value that the text lacks has an empty list."""
         objects = {obj.id: obj for obj in record.objects or ()}
         found = {
             (id, name, value): places
-            for (id, name, value), places in find_values(record, self.schema).items()
+            for (id, name, value), places in find_values(record, self.schema, history=history).items()
             if has_only_values(record, objects[id]) and not self.is_category(objects[id], name)
         }
         return _outermost(found)
@@ -111,16 +111,20 @@ def spec_of(schema: Schema | None, obj: ObjectRecord, name: str) -> PropertySpec
     return schema.objects[obj.type].properties.get(name) if schema and obj.type in schema.objects else None
 
 
-def unplaced_values(record: Record) -> Iterator[tuple[ObjectRecord, str, list[str]]]:
+def unplaced_values(record: Record, *, history: bool = False) -> Iterator[tuple[ObjectRecord, str, list[str]]]:
     """Each value that points at no mention: its object, its property, and the value followed by its aliases."""
     for obj in record.objects or ():
         for name, prop in (obj.properties or {}).items():
-            yield from ((obj, name, entry.spellings) for entry in prop.entries if entry.mention is None)
+            entries = prop.all_values if history else prop.entries
+            yield from ((obj, name, entry.spellings) for entry in entries if entry.mention is None)
 
 
-def find_values(record: Record, schema: Schema | None = None) -> ValuePlaces:
-    """Every place in the text of each value that points at no mention, and of its aliases."""
-    if not (values := list(unplaced_values(record))):
+def find_values(record: Record, schema: Schema | None = None, *, history: bool = False) -> ValuePlaces:
+    """Every place in the text of each value that points at no mention, and of its aliases.
+
+    With `history`, the values that held earlier in the text are looked for too.
+    """
+    if not (values := list(unplaced_values(record, history=history))):
         return {}
     search = ValueSearch(record.text, schema or Schema(objects={}), meta=record.meta)
     found = {}

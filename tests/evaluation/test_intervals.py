@@ -12,7 +12,10 @@ def test_the_counts_add_up_to_the_scores():
     gold = thefts(12)
     found = [record.model_copy(update={"links": record.links[n % 3 :]}) for n, record in enumerate(gold)]
     scores = score_records(gold, found)
-    for name, counts in count_by_document(map(Comparison, gold, found)).items():
+    by_document = count_by_document(map(Comparison, gold, found))
+    assert interval(by_document["change_f1"]) == [0, 0]
+    for name in ("fact_f1", "link_f1", "ont_acc"):
+        counts = by_document[name]
         assert 100 * counts[:, 0].sum() / counts[:, 1].sum() == pytest.approx(scores[name], abs=0.01)
         low, high = interval(counts)
         assert low < scores[name] < high
