@@ -12,7 +12,10 @@ NONE = "(none)"
 
 
 def count_categories(records: Iterable[Record], schema: Schema) -> dict[str, Counter[str]]:
-    """By Class.property, how many objects have each declared value, and how many are known to have none."""
+    """By Class.property, how many objects have each declared value, and how many are known to have none.
+
+    An object counts for every value in its history.
+    """
     counts = {
         f"{type}.{name}": Counter(dict.fromkeys(prop.values, 0))
         for type, spec in schema.objects.items()
@@ -24,8 +27,9 @@ def count_categories(records: Iterable[Record], schema: Schema) -> dict[str, Cou
             properties = obj.properties or {}
             for name in schema.objects[obj.type].properties if obj.type in schema.objects else ():
                 if f"{obj.type}.{name}" in counts and (name in properties or not obj.is_weak):
-                    values = record.values_of(properties[name]) if name in properties else []
-                    counts[f"{obj.type}.{name}"].update(set(values) or [NONE])
+                    entries = properties[name].all_values if name in properties else []
+                    values = {value for entry in entries if (value := record.value_of(entry)) is not None}
+                    counts[f"{obj.type}.{name}"].update(values or [NONE])
     return counts
 
 

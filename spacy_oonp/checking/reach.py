@@ -9,7 +9,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ..evaluation.weak_records import find_values
-from ..ontology.records import ObjectRecord, Record
+from ..ontology.records import ObjectRecord, Property, Record, Value
 from ..ontology.records.conformance import respell
 from ..ontology.schema import ClassSpec, Schema
 from ..text.keys import same_value, unpunctuated_key
@@ -64,7 +64,7 @@ class _Coverage:
     def __init__(self, record: Record, spans: list[Span], schema: Schema) -> None:
         self.record, self.spans, self.schema = record, spans, schema
         self.mentions = record.mentions or []
-        self.places = find_values(record, schema)
+        self.places = find_values(record, schema, history=True)
 
     def rows(self) -> Iterator[tuple[str, _Found]]:
         """For each gold span, value and fact: the row of the table that counts it, and how well it is covered."""
@@ -81,7 +81,7 @@ class _Coverage:
         mentions = {index: self._mention(index, spec.mentions) for index in obj.mentions or ()}
         own_spans = list(mentions.values())
         rows, properties = [], []
-        entries = ((name, entry) for name, prop in (obj.properties or {}).items() for entry in prop.entries)
+        entries = ((name, entry) for name, prop in (obj.properties or {}).items() for entry in _values(prop))
         for name, prop in entries:
             if (declared := spec.properties.get(name)) is None:
                 continue
@@ -124,6 +124,11 @@ class _Coverage:
         for start, end in places:
             touching = (span for span in self.spans if span.start_char < end and start < span.end_char)
             yield from (span for span in touching if find_name(span.label_, labels))
+
+
+def _values(prop: Property) -> list[Value]:
+    """Each value once: where there is a history, the value at the end is in it."""
+    return prop.all_values[len(prop.entries) :] if prop.history else prop.all_values
 
 
 def _grade(are_exact: Iterable[bool]) -> _Found:

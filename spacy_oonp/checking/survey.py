@@ -54,7 +54,7 @@ def _counted_names(record: Record) -> Iterator[tuple[str, str]]:
     for obj in record.objects or ():
         yield "class", obj.type
         for name, prop in (obj.properties or {}).items():
-            for _ in prop.entries:  # an empty cell of a table is no example of the property
+            for _ in prop.history or prop.entries:  # an empty cell of a table is no example of the property
                 yield "property", f"{obj.type}.{name}"
     for link in record.links or ():
         yield "link", link.type
@@ -96,9 +96,10 @@ def findings(splits: list[Split], schema: Schema | None, drafted: Schema | None 
                 found["texts without spans, which teach that there is nothing to find"].append(where)
     known = schema or drafted
     has_fields = known and any(spec.document for spec in known.objects.values())
-    if not has_fields and not any(kind == "link" for split in splits for kind, _ in split.counts):
-        found["files with no links at all"] = [str(split.path) for split in splits]
     records = [record for split in splits for record in split.records.values()]
+    has_links = any(kind == "link" for split in splits for kind, _ in split.counts)
+    if not (has_fields or has_links or any(record.has_histories for record in records)):
+        found["files with no links at all"] = [str(split.path) for split in splits]
     if not schema and any(record.objects for record in records) and (fault := drafting_fault(records)):
         found["what keeps `oonp init` from drafting a schema"].append(fault)
     return found

@@ -1,6 +1,6 @@
 """Turn the reader's probabilities into scores that say how often a fact is right (Platt scaling, by kind of fact)."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from math import exp, log
 from typing import Any, NamedTuple
 
@@ -10,7 +10,7 @@ from ..ontology.records.derived import entries_of
 from ..ontology.schema import Schema
 from .metrics import Comparison, Fact, pair_records
 
-KINDS = ("object", "event", "property", "link")
+KINDS = ("object", "event", "property", "link", "change")
 MARGIN = 0.0005  # scores have three decimals, so 1 stands for anything above 1 - MARGIN
 
 Curves = Mapping[str, Sequence[float]]  # by kind, the slope and the shift of the log odds
@@ -24,7 +24,10 @@ class Outcome(NamedTuple):
 def fact_outcomes(
     gold: Iterable[Record], predicted: Iterable[Record], *, overlap: bool = False, schema: Schema | None = None
 ) -> tuple[dict[str, list[Outcome]], dict[str, int]]:
-    """For each kind of fact, give the outcomes of the predicted facts and the number of gold facts."""
+    """For each kind of fact, give the outcomes of the predicted facts and the number of gold facts.
+
+    What the pipeline was given counts in neither. A property that changes counts by the entries of its history.
+    """
     outcomes: dict[str, list[Outcome]] = {kind: [] for kind in KINDS}
     support = dict.fromkeys(KINDS, 0)
     pairs = pair_records(gold, predicted)
@@ -33,13 +36,45 @@ def fact_outcomes(
     for wanted, found in pairs:
         comparison = Comparison(wanted, found, overlap=overlap, schema=schema)
         truth = comparison.facts()[0]
-        for fact in truth:
-            support[_kind(fact, event_classes)] += 1
-        for fact, score in dict(_scored_facts(found, comparison)).items():
-            if score is None:
-                raise RecordError(f"Record {found.id!r}: a {fact.type} has no score. Give a trained pipeline's output.")
-            outcomes[_kind(fact, event_classes)].append(Outcome(score, fact in truth))
+        scored = dict(_scored_facts(found, comparison))
+        given = {fact for fact, score in scored.items() if score is None}
+        changing = _changing_properties(comparison)
+        for fact in truth - given:
+            if fact.kind != "property" or fact.type not in changing:
+                support[_kind(fact, event_classes)] += 1
+            elif not comparison.histories.is_timed(fact.subject, changing[fact.type]):
+                support["change"] += 1
+        support["change"] += sum(change.fact.kind == "change" for change in comparison.histories.changes()[0])
+        for fact, score in scored.items():
+            if score is not None:
+                outcomes[_kind(fact, event_classes)].append(Outcome(score, fact in truth))
+        outcomes["change"] += _change_outcomes(found, comparison, truth)
     return outcomes, support
+
+
+def _changing_properties(comparison: Comparison) -> dict[str, str]:
+    """Their names, by Class.property."""
+    nodes = (node for graph in (comparison.gold, comparison.predicted) for node in graph.nodes.values())
+    return {f"{node.type}.{name}": name for node in nodes for name in node.histories}
+
+
+def _change_outcomes(record: Record, comparison: Comparison, truth: Set[Fact]) -> Iterator[Outcome]:
+    """An entry is right if gold has its value at its time. Where gold has no times, only the last can be judged."""
+    gold, predicted = comparison.histories.changes()
+    for change, entry in predicted.items():
+        if change.fact.kind == "change":
+            yield Outcome(_required(entry.score, record, change.fact.type), change in gold)
+    for id, node in comparison.predicted.nodes.items():
+        for name, history in node.histories.items():
+            fact = Fact("property", f"{node.type}.{name}", comparison.names[id], node.values.get(name))
+            if history and fact.value is not None and not comparison.histories.is_timed(fact.subject, name):
+                yield Outcome(_required(history[-1].score, record, fact.type), fact in truth)
+
+
+def _required(score: float | None, record: Record, type: str) -> float:
+    if score is None:
+        raise RecordError(f"Record {record.id!r}: a {type} has no score. Give a trained pipeline's output.")
+    return score
 
 
 def _kind(fact: Fact, event_classes: set[str]) -> str:
@@ -47,19 +82,27 @@ def _kind(fact: Fact, event_classes: set[str]) -> str:
 
 
 def _scored_facts(record: Record, comparison: Comparison) -> Iterator[tuple[Fact, float | None]]:
-    """The predicted facts that hold at the end of the text, named as the metrics name them."""
+    """The predicted facts that hold at the end of the text, named as the metrics name them, but for changing values.
+
+    A given object or value has the score None. Events, copied values and links are never given, so they need one.
+    """
     names = comparison.names
     for obj in record.objects or ():
         node = comparison.predicted.nodes[obj.id]
         if not node.is_document:
-            yield Fact("object", obj.type, names[obj.id]), obj.score
+            score = obj.score if obj.event is None else _required(obj.score, record, obj.type)
+            yield Fact("object", obj.type, names[obj.id]), score
         for name, prop in (obj.properties or {}).items():
+            if prop.history is not None:
+                continue
             # Of two values that are one fact, the later counts, so the surer comes last.
             for entry, value in sorted(zip(prop.entries, node.values_of(name)), key=lambda pair: pair[0].score or 0):
-                yield Fact("property", f"{obj.type}.{name}", names[obj.id], value), entry.score
+                fact = Fact("property", f"{obj.type}.{name}", names[obj.id], value)
+                yield fact, entry.score if entry.mention is None else _required(entry.score, record, fact.type)
     for link in record.links or ():
         if link.until is None:
-            yield Fact("link", link.type, names[link.source], names[link.target]), link.score
+            fact = Fact("link", link.type, names[link.source], names[link.target])
+            yield fact, _required(link.score, record, link.type)
 
 
 def fit_curve(outcomes: Sequence[Outcome]) -> list[float]:
@@ -80,10 +123,14 @@ def fit_curve(outcomes: Sequence[Outcome]) -> list[float]:
 def rescore(record: dict[str, Any], curves: Curves) -> None:
     """Pass the scores of an output record through the curves. Its actions keep the reader's own probabilities."""
     properties = [prop for obj in record["objects"] for prop in obj.get("properties", {}).values()]
-    values = [entry for prop in properties for entry in entries_of(prop)]
+    values = [entry for prop in properties if "history" not in prop for entry in entries_of(prop)]
+    # The value at the end has the score of its entry, so it goes through the same curve.
+    changes = [entry for prop in properties if "history" in prop for entry in (prop, *prop["history"])]
     objects = [obj for obj in record["objects"] if "event" not in obj and not obj.get("document")]
     events = [obj for obj in record["objects"] if "event" in obj]
-    for kind, facts in zip(KINDS, (objects, events, values, record["links"])):
+    for kind, facts in zip(KINDS, (objects, events, values, record["links"], changes)):
+        if kind not in curves:  # a saved pipeline may have none for changes
+            continue
         slope, shift = curves[kind]
         for fact in facts:
             if "score" in fact:

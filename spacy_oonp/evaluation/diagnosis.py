@@ -1,7 +1,8 @@
 """Name the stage at which each error of a prediction arose.
 
 An error is a fact that only one of the two records holds, so the counts are those behind fact F1: a wrong value is one
-missing fact and one extra. A fact inherits the stage of a wrong object that it rests on.
+missing fact and one extra. A fact inherits the stage of a wrong object that it rests on. The errors behind
+change F1 come after those, and so do links that are wrong only at a snapshot.
 """
 
 from collections import Counter, defaultdict
@@ -10,8 +11,10 @@ from typing import NamedTuple
 
 from ..ontology.records import Record
 from ..ontology.schema import Schema
+from .change_errors import wrong_changes
 from .matching import Graph, Node, Offsets, closest_span, has_only_values
 from .metrics import Comparison, Fact
+from .nodes import Entry
 from .stages import earliest, furthest, stage_number
 from .weak_diagnosis import WeakCauses
 from .weak_records import Outline, lacks_places
@@ -23,7 +26,8 @@ class Error(NamedTuple):
     stage: str
     missing: bool
     fact: Fact
-    offset: int | None = None  # for a link that is right at the end, the first snapshot at which it is wrong
+    # The time of a change. For a link that is right at the end, the first snapshot at which it is wrong.
+    offset: int | None = None
 
 
 def diagnose(gold: Record, predicted: Record, *, overlap: bool = False, outline: Outline | None = None) -> list[Error]:
@@ -33,11 +37,13 @@ def diagnose(gold: Record, predicted: Record, *, overlap: bool = False, outline:
     if lacks_places(gold) and not _has_only_values(predicted):
         causes = WeakCauses(gold, comparison, outline, overlap=overlap)
         blame_missing, blame_extra = causes.blame_missing, causes.blame_extra
+        changes = wrong_changes(comparison, causes.blame_missing_change, causes.blame_extra_change)
     else:
         wanted = _Side(gold, comparison.gold, {b: a for a, b in comparison.pairs.items()}, is_gold=True)
         found = _Side(predicted, comparison.predicted, comparison.pairs, is_gold=False)
         wanted.other, found.other = found, wanted
         blame_missing, blame_extra = wanted.blame, found.blame
+        changes = wrong_changes(comparison, wanted.blame_change, found.blame_change)
     predicted_ids = {name: id for id, name in comparison.names.items()}
 
     def renamed(fact: Fact) -> Fact:
@@ -55,6 +61,7 @@ def diagnose(gold: Record, predicted: Record, *, overlap: bool = False, outline:
                     errors[missing, fact] = Error(stage, missing, fact, offset)
     event_classes = {obj.type for record in (gold, predicted) for obj in record.objects or () if outline.is_event(obj)}
     staged = _follow_moved_links(list(errors.values()), comparison, event_classes)
+    staged += map(Error._make, changes)
     return sorted(staged, key=lambda e: (stage_number(e.stage), e.offset or 0, not e.missing, str(e.fact)))
 
 
@@ -141,6 +148,13 @@ class _Side:
             halves.reverse()
         spans = ((side, id, span) for side, id in halves for span in side.sources[id, fact.type].values())
         return next(filter(None, (side._blame_value(id, fact.type, span) for side, id, span in spans)), None)
+
+    def blame_change(self, fact: Fact, entry: Entry) -> str | None:
+        if fact.subject not in self.partners:
+            return self.blame(fact)
+        if fact.kind == "end" or entry.source is None or self.other.has_only_values:
+            return None
+        return self._upstream(entry.source)
 
     def _blame_object(self, id: Hashable) -> str | None:
         node = self.graph.nodes[id]

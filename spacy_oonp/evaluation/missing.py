@@ -58,6 +58,9 @@ def count_facts(ontology: Ontology) -> int:
 
 
 def _filled(obj: dict[str, Any]) -> list[str]:
-    """The name of a property for each value that it has."""
-    entries = ((name, entry) for name, prop in (obj.get("properties") or {}).items() for entry in entries_of(prop))
-    return [name for name, entry in entries if entry.get("value") is not None or "mention" in entry]
+    """The name of a property for each value that it has, or for each entry of its history."""
+    names = []
+    for name, prop in (obj.get("properties") or {}).items():
+        values = [entry for entry in entries_of(prop) if entry.get("value") is not None or "mention" in entry]
+        names += [name] * len(prop.get("history") or values)
+    return names

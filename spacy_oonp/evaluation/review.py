@@ -35,7 +35,7 @@ class Doubt(_Scored):
 
     @property
     def is_empty(self) -> bool:
-        return not count_facts(self.ontology)
+        return not count_facts(self.ontology) or (not self.facts and _has_only_given(self.ontology))
 
     def to_record(self) -> dict[str, Any]:
         """The record with its estimate, which a selection of documents is too small and too unusual to make again."""
@@ -73,13 +73,30 @@ def _doubt(ontology: Ontology, habits: Habits) -> Doubt:
     return doubt
 
 
+def _has_only_given(ontology: Ontology) -> bool:
+    """Whether a pipeline was given objects to follow, and found no change or other fact about them."""
+    objects = ontology.get("objects") or ()
+    properties = [prop for obj in objects for prop in (obj.get("properties") or {}).values()]
+    return (
+        not ontology.get("links")
+        and all("mentions" in obj for obj in objects)  # which weak gold lacks
+        and any("history" in prop for prop in properties)
+        and not any(prop.get("history") or "mention" in prop for prop in properties)
+    )
+
+
 def _facts(ontology: Ontology) -> Iterator[tuple[float | None, str]]:
     for data in ontology.get("objects") or ():
         obj = ontology.object(data["id"])
         if not data.get("document"):
             yield obj.score, str(obj) if obj.event is not None else f"{obj.type} {obj}"
         for name, prop in (data.get("properties") or {}).items():
-            for entry in entries_of(prop):
-                yield entry.get("score"), f"{name}({obj}) = {text_of(ontology, entry)}"
+            if history := prop.get("history"):  # the value at the end is one of these
+                for entry in history:
+                    value = text_of(ontology, entry) or "(unnamed)"
+                    yield entry.get("score"), f"{name}({obj}) = {value} from {entry['since']}"
+            else:
+                for entry in entries_of(prop):
+                    yield entry.get("score"), f"{name}({obj}) = {text_of(ontology, entry)}"
     for link in ontology.links(ended=True):
         yield link.score, str(link)

@@ -17,6 +17,8 @@ ERROR_STAGES = {
     "property": "Wrong property",
     "link": "Wrong link",
     "link_history": "Link wrong along the way",
+    "change": "Wrong or missed change",
+    "change_time": "Change at the wrong time",
 }
 
 stage_number = list(ERROR_STAGES).index

@@ -8,6 +8,7 @@ from ..text.keys import same_value, unpunctuated_key, words_key
 from ..validation import find_name
 from .matching import Graph, Offsets, closest_span
 from .metrics import Comparison, Fact
+from .nodes import Entry
 from .stages import earliest, furthest
 from .weak_records import Outline
 
@@ -22,7 +23,7 @@ class WeakCauses:
         self.predicted_ids = {gold_id: id for id, gold_id in comparison.pairs.items()}
         self.objects = {obj.id: obj for obj in gold.objects or ()}
         self.owners = {span: id for id, node in self.predicted.nodes.items() for span in node.mentions}
-        self.places = outline.place_each_value(gold)
+        self.places = outline.place_each_value(gold, history=True)
         # For each gold object that is no event: the places that name it, and the labels that a span there may have.
         self.names: dict[Hashable, tuple[list[Offsets], list[str]]] = {}
         for obj in self.objects.values():
@@ -51,6 +52,12 @@ class WeakCauses:
             return None
         id, name = self.gold_ids[fact.subject], _property_name(fact, self.predicted)
         return self._missing_value(id, name, self.gold.nodes[id].values.get(name))  # one of many displaces none
+
+    def blame_missing_change(self, fact: Fact, entry: Entry) -> str | None:
+        return self.blame_missing(fact._replace(kind="property"))
+
+    def blame_extra_change(self, fact: Fact, entry: Entry) -> str | None:
+        return None if fact.subject in self.gold_ids else self._extra_object(fact.subject)
 
     def _missing_object(self, id: Hashable) -> str | None:
         if id not in self.names:

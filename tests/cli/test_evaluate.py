@@ -34,9 +34,9 @@ def test_the_table_the_scores_the_predictions_and_the_report_agree(evaluate, tmp
     records[0].links = [link for link in records[0].links if link.type != "victim"]
     files = "--predictions", tmp_path / "found.jsonl", "--report", tmp_path / "report.html"
     output, scores = evaluate(records, "--given", "mentions,events", *files)
-    stages = {"mentions": "given", "events": "given"}
+    stages = {"mentions": "given", "events": "given", "objects": "predicted"}
     intervals, commonest = scores.pop("intervals"), scores.pop("commonest")
-    assert list(intervals) == ["fact_f1", "link_f1", "ont_acc"]
+    assert list(intervals)[:4] == ["fact_f1", "link_f1", "ont_acc", "conll_f1"]
     for name, (low, high) in intervals.items():
         assert low <= scores[name] <= high and f"interval {low:.1f} to {high:.1f}" in output
     assert scores == score_records(records, read_records(tmp_path / "found.jsonl")) | stages

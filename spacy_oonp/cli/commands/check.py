@@ -9,6 +9,7 @@ from ...errors import RecordError
 from ..printing import one_line
 
 if TYPE_CHECKING:
+    from ...checking.histories import Changes
     from ...weak_labels.counting import Column
 
 EXAMPLES = 5
@@ -28,6 +29,7 @@ def check(
 
     from ...checking.categories import category_findings, category_table
     from ...checking.estimate import estimate_training
+    from ...checking.histories import history_findings, survey_histories
     from ...checking.reach import measure_reach
     from ...checking.spans import blank_pipeline, guess_language, load_any_pipeline, spans_off_tokens
     from ...checking.survey import Split, count_table, findings, training_splits
@@ -72,6 +74,9 @@ def check(
     for name, column in columns.items():
         found[f"values of {one_line(name)} that are not in their texts, and so teach nothing"] = column.missing
         found[f"values of {one_line(name)} that cannot be parsed, and so match only by their words"] = column.unparsed
+    histories = survey_histories(nlp, records, known)
+    _print_histories(histories)
+    found |= {one_line(topic): places for topic, places in history_findings(histories).items()}
     if known and (order := likely_date_order(records.values(), known)):
         found["dates such as 03/04/2020, which can be read in two ways"] = [
             f"More of the dates are found if you add `date_order: {order}` to the schema."
@@ -104,6 +109,19 @@ def _print_columns(columns: dict[str, "Column"]) -> None:
     if rows:
         not_parsed = "not parsed" if any(column.unparsed for column in columns.values()) else ""
         header = ["Values of weak records", "all", "found in their texts", "", not_parsed]
+        typer.echo(table(rows, header=header, divider=True, aligns=("l", "r", "r", "r", "r"), max_col=80))
+
+
+def _print_histories(histories: dict[str, "Changes"]) -> None:
+    from wasabi import table
+
+    rows = []
+    for name, own in histories.items():
+        values = own.found + len(own.missing)
+        found = f"{own.found:,} of {values:,}" if values else ""
+        rows.append([one_line(name), f"{own.count:,}", f"{own.unnamed:,}", f"{len(own.inside_sentences):,}", found])
+    if rows:
+        header = ["Histories", "changes", "unnamed", "inside a sentence", "values found in their texts"]
         typer.echo(table(rows, header=header, divider=True, aligns=("l", "r", "r", "r", "r"), max_col=80))
 
 

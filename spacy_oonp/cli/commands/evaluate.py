@@ -12,6 +12,12 @@ from ...outputs import check_outputs, kinds, write_text
 from ..options import Code, Given
 from ..printing import one_line
 
+HEADLINES = (
+    *("order_acc", "fact_f1", "link_f1", "ont_acc", "ont_acc_95", "step_f1", "mdp_acc"),
+    *("change_p", "change_r", "change_f1"),
+    *("conll_f1", "muc_f1", "b_cubed_f1", "ceaf_e_f1", "mention_f1"),
+)
+
 
 def evaluate(
     model: Annotated[str, typer.Argument(help="A trained pipeline: its folder or package name.")],
@@ -28,6 +34,7 @@ def evaluate(
     from tqdm import tqdm
 
     from ...components.given import check_given
+    from ...evaluation.breakdown import describe_given, score_changes
     from ...evaluation.commonest import score_commonest
     from ...evaluation.intervals import count_by_document, interval
     from ...evaluation.metrics import Comparison, score_comparisons
@@ -56,7 +63,11 @@ def evaluate(
     counts = count_by_document(comparisons)
     scores["intervals"] = {name: interval(counts[name]) for name in counts if name in scores}
     scores["commonest"] = score_commonest(comparisons)
-    sources = {stage: "given" if stage in stages else "predicted" for stage in ("mentions", "events")}
+    if "change_f1" in scores:
+        scores["changes"] = score_changes(comparisons)
+    if "objects" in stages:
+        scores["given_facts"] = describe_given(comparisons)
+    sources = {stage: "given" if stage in stages else "predicted" for stage in ("mentions", "events", "objects")}
     _print_scores(scores, sources)
     if labellers := Counter(filter(None, map(labeller, records))):
         sources["agreement_with"] = ", ".join(map(str, labellers))
@@ -77,23 +88,33 @@ def evaluate(
 def _print_scores(scores: dict[str, Any], sources: dict[str, str]) -> None:
     from wasabi import table
 
+    given = scores.get("given_facts", {}).get("per_type", {})
     rows = []
-    for kind, types in scores["per_type"].items():
+    for kind, types in (*scores["per_type"].items(), ("change", scores.get("changes", {}))):
         for name, row in types.items():
             always = scores["commonest"].get(name) if kind == "property" else None
             baseline = (f"{always['f1']:.1f}", one_line(always["value"])[:30]) if always else ("", "")
             figures = (f"{row[key]:.1f}" for key in ("p", "r", "f1"))
-            rows.append((kind, one_line(name), *figures, row["support"], *baseline))
+            note = f" ({given[name]:,} given)" if name in given and kind in ("object", "property") else ""
+            rows.append((kind, one_line(name) + note, *figures, row["support"], *baseline))
     header = ("", "type", "P", "R", "F1", "gold", "F1 if always", "the commonest value")
     width = len(header) if scores["commonest"] else -2
-    text = table([row[:width] for row in rows], header=header[:width], divider=True, aligns=[*"llrrrrrl"][:width])
+    text = table(
+        [row[:width] for row in rows], header=header[:width], divider=True, aligns=[*"llrrrrrl"][:width], max_col=80
+    )
     typer.echo("\n".join(line.rstrip() for line in text.splitlines()) + "\n")
     properties = scores["per_type"]["property"]
-    if unlearnt := [name for name, always in scores["commonest"].items() if properties[name]["f1"] <= always["f1"]]:
+    predicted = {name: always for name, always in scores["commonest"].items() if name not in given}
+    if unlearnt := [name for name, always in predicted.items() if properties[name]["f1"] <= always["f1"]]:
         typer.echo(f"No better than always giving the commonest value: {one_line(', '.join(unlearnt))}")
-    typer.echo(f"{scores['docs']} documents; mentions {sources['mentions']}, events {sources['events']}")
-    for name in ("order_acc", "fact_f1", "link_f1", "ont_acc", "ont_acc_95", "step_f1", "mdp_acc"):
+    stages = ", ".join(f"{stage} {source}" for stage, source in sources.items())
+    typer.echo(f"{scores['docs']} documents; {stages}")
+    for name in HEADLINES:
         if name in scores:
             ends = scores["intervals"].get(name)
             beside = f"   95% interval {ends[0]:.1f} to {ends[1]:.1f}" if ends else ""
             typer.echo(f"{name:<11}{scores[name]:>7.2f}{beside}")
+    if given:
+        count, without = (scores["given_facts"][key] for key in ("count", "fact_f1_without"))
+        rest = "" if without is None else f" Without them, fact_f1 is {without:.2f}."
+        typer.echo(f"fact_f1 and ont_acc include {count:,} facts that were given, and not predicted.{rest}")

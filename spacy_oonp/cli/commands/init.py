@@ -23,7 +23,9 @@ def init(
     test: Annotated[Path | None, typer.Option(help="Records to score. Default: a tenth of --data.")] = None,
     schema: Annotated[Path | None, typer.Option(help="Use this schema, and draft none.")] = None,
     lang: Annotated[str | None, typer.Option(help="A spaCy language. Default: en, or zh for Han text.")] = None,
-    given: Annotated[str, typer.Option(help="What the pipeline will be given: mentions, events or both.")] = "",
+    given: Annotated[
+        str, typer.Option(help="What the pipeline will be given: any of mentions, events and objects, with commas.")
+    ] = "",
     vectors: Vectors = None,
     encoder: Encoder = None,
     freeze_encoder: FreezeEncoder = False,
