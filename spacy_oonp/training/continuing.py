@@ -14,6 +14,7 @@ from ..components.sentence_tagger import SentenceTagger
 from ..components.span_finder import SpanFinder
 from ..errors import TrainingError
 from ..models.torch_layer import listens, shim_of
+from ..reading.action_space import ActionSpace, ChangingProperty
 from ..running.parsing import find_reader, load_pipeline
 from .frozen import make_frozen_loader
 from .pretrained import ENCODER
@@ -67,15 +68,17 @@ def _keep_labels(old: Any, new: Any) -> None:
     sizes = dict(shim.cfg)
     if isinstance(new, Reader):
         sizes["labels"] = sorted({*before["labels"], *sizes["labels"]})
-        if any(before["symbols"].get(name, 0) != sizes["symbols"][name] for name in ("by_label", "heading_words")):
-            sizes["symbols"] = before["symbols"]
+        sizes["symbols"] = _symbols(before["symbols"], sizes["symbols"])
         new.cfg["upstream_labels"] = sorted({*old.cfg["upstream_labels"], *new.cfg["upstream_labels"]})
         kept, fitted = old.cfg["reading"], new.cfg["reading"]
         new.adjust(
-            **{name: kept[name] for name in CANDIDATES if name in kept},
+            **{name: kept[name] for name in (*CANDIDATES, "pronouns", "common_words", "follows_names") if name in kept},
+            unnamed_links=sorted({*kept["unnamed_links"], *fitted["unnamed_links"]}),
             sharing=max(kept["sharing"], fitted["sharing"]),
             linked_only=fitted["linked_only"] or kept["linked_only"],
         )
+        assert new.action_space is not None
+        sizes["shape"] = new.action_space.shape._asdict()
         new.cfg |= {name: old.cfg[name] for name in ("is_trained", "updates", "longest")}
     elif isinstance(new, SpanFinder):
         new.cfg["labels"] = sorted({*old.cfg["labels"], *new.cfg["labels"]})
@@ -90,11 +93,39 @@ def _keep_labels(old: Any, new: Any) -> None:
         new.start_low()
 
 
+def _symbols(before: dict[str, Any], fitted: dict[str, Any]) -> dict[str, Any]:
+    """A reader gets the features that were added since, unless its network is of another kind than a new one."""
+    kinds = [
+        (each.get("by_label", False), each.get("heading_words", 0), "recall" in each["tables"])
+        for each in (before, fitted)
+    ]
+    if kinds[0] == kinds[1]:
+        return fitted
+    return before | {
+        "tables": {name: table for name, table in fitted["tables"].items() if name != "recall"} | before["tables"]
+    }
+
+
+def _parameters(pipe: Any, module: Any) -> dict[str, Any]:
+    """By name. Those of a property that changes are named after it, and not after its place in the schema."""
+    named = dict(module.named_parameters())
+    for i, prop in enumerate(pipe.action_space.changing if isinstance(pipe, Reader) and pipe.action_space else ()):
+        prefix = f"histories.properties.{i}."
+        named = {name.replace(prefix, _prefix(pipe.action_space, prop)): weights for name, weights in named.items()}
+    return named
+
+
+def _prefix(space: ActionSpace, prop: ChangingProperty) -> str:
+    return f"{space.classes[prop.owner]}.{prop.name} as {'category' if prop.values else 'text'}: "
+
+
 def _copy_weights(old: Any, new: Any) -> None:
     modules: list[Any] = [shim_of(pipe.model).module for pipe in (old, new)]
-    before, after = (dict(module.named_parameters()) for module in modules)
+    before, after = map(_parameters, (old, new), modules)
     axes = [_axes(pipe, module) for pipe, module in zip((old, new), modules)]
     for name, weights in after.items():
+        if name not in before:
+            continue
         places = []
         for axis in range(weights.dim()):
             was, now = (
@@ -136,11 +167,13 @@ def _axes(pipe: Any, module: Any) -> dict[str, dict[int, Names]]:
         "links": each(space.timed_links, 4),
         "properties": [(type, spec.name, value) for type, spec in owned for value in spec.values or [None]],
     }
+    if space.unnamed_links:
+        units["unnamed_links"] = each(space.timed_links, 2)
     copied = [
         (type, name)
         for type, spec in zip(space.classes, space.specs)
         for name, p in spec.properties.items()
-        if p.labels
+        if p.labels and not p.changes
     ]
     slots = [*(slot.name for slot in space.slots if slot.is_link), *copied]
     axes = {
@@ -152,6 +185,13 @@ def _axes(pipe: Any, module: Any) -> dict[str, dict[int, Names]]:
         "pairs.output.weight": {0: slots},
         "pairs.output.bias": {0: slots},
     }
+    if space.changing:
+        axes["histories.tracks.symbols.weight"] = {1: _numbered(module.histories.tracks.bits.names)}
+    for prop in (prop for prop in space.changing if prop.values):
+        states: Names = [0, *prop.values, None]
+        by_state = {"before.weight": states, "decided.weight": each(states, 2)}
+        by_state |= dict.fromkeys(("output.weight", "output.bias"), [*states, 1])
+        axes |= {_prefix(space, prop) + name: {0: names} for name, names in by_state.items()}
     for head, rows in units.items():
         bits = _numbered(getattr(module, head).bits.names)
         axes[f"{head}.symbols.weight"] = {1: bits}

@@ -37,7 +37,8 @@ def _span_verdict(menu: SpanMenu, gold: Gold) -> Verdict:
         if any(options) or not (owner >= 0 or menu.is_forced):
             return Verdict(options, [True])
         return Verdict(_new_options(menu, gold.classes[min(events)]), [True])
-    if menu.span.is_faint and owner in (NOBODY, NOT_NEW, UNLINKED):  # it then gets no link, and is left out
+    is_spare = menu.span.is_faint and owner in (NOBODY, NOT_NEW, UNLINKED)
+    if is_spare and any(obj is None for _, obj in menu.options):  # it then gets no link, and is left out
         return Verdict([obj is None for _, obj in menu.options], [False])
     if owner in (UNKNOWN, UNLINKED) or (menu.is_forced and (owner < 0 or len(menu.options) == 1)):
         return Verdict([True] * len(menu.options), [may_skip])
