@@ -14,7 +14,6 @@ from ..ontology.schema import Schema
 from .change_errors import wrong_changes
 from .matching import Graph, Node, Offsets, closest_span, has_only_values
 from .metrics import Comparison, Fact
-from .nodes import Entry
 from .stages import earliest, furthest, stage_number
 from .weak_diagnosis import WeakCauses
 from .weak_records import Outline, lacks_places
@@ -26,7 +25,8 @@ class Error(NamedTuple):
     stage: str
     missing: bool
     fact: Fact
-    # The time of a change. For a link that is right at the end, the first snapshot at which it is wrong.
+    # For a value in a history, where it begins or ends. For a link that is right at the end, the first snapshot at
+    # which it is wrong.
     offset: int | None = None
 
 
@@ -149,12 +149,10 @@ class _Side:
         spans = ((side, id, span) for side, id in halves for span in side.sources[id, fact.type].values())
         return next(filter(None, (side._blame_value(id, fact.type, span) for side, id, span in spans)), None)
 
-    def blame_change(self, fact: Fact, entry: Entry) -> str | None:
+    def blame_change(self, fact: Fact, source: Offsets | None) -> str | None:
         if fact.subject not in self.partners:
             return self.blame(fact)
-        if fact.kind == "end" or entry.source is None or self.other.has_only_values:
-            return None
-        return self._upstream(entry.source)
+        return None if source is None or self.other.has_only_values else self._upstream(source)
 
     def _blame_object(self, id: Hashable) -> str | None:
         node = self.graph.nodes[id]

@@ -19,6 +19,7 @@ ERROR_STAGES = {
     "link_history": "Link wrong along the way",
     "change": "Wrong or missed change",
     "change_time": "Change at the wrong time",
+    "change_end": "Wrong or missed end of a value",
 }
 
 stage_number = list(ERROR_STAGES).index

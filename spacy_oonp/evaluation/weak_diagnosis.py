@@ -8,7 +8,6 @@ from ..text.keys import same_value, unpunctuated_key, words_key
 from ..validation import find_name
 from .matching import Graph, Offsets, closest_span
 from .metrics import Comparison, Fact
-from .nodes import Entry
 from .stages import earliest, furthest
 from .weak_records import Outline
 
@@ -53,10 +52,10 @@ class WeakCauses:
         id, name = self.gold_ids[fact.subject], _property_name(fact, self.predicted)
         return self._missing_value(id, name, self.gold.nodes[id].values.get(name))  # one of many displaces none
 
-    def blame_missing_change(self, fact: Fact, entry: Entry) -> str | None:
-        return self.blame_missing(fact._replace(kind="property"))
+    def blame_missing_change(self, fact: Fact, source: Offsets | None) -> str | None:
+        return self.blame_missing(fact)
 
-    def blame_extra_change(self, fact: Fact, entry: Entry) -> str | None:
+    def blame_extra_change(self, fact: Fact, source: Offsets | None) -> str | None:
         return None if fact.subject in self.gold_ids else self._extra_object(fact.subject)
 
     def _missing_object(self, id: Hashable) -> str | None:

@@ -58,13 +58,15 @@ def test_wrong_and_missed_changes_have_a_stage_and_a_time(annotated):
     if annotated:
         entries = ({"mention": 1}, 15, 32), ({"mention": 2}, 32, 47), DOSES[2]
         gold = record(patient(*entries, name={"mention": 0}, mentions=[0]), spans=["Ann", "5 mg", "10 mg"])
-    errors = diagnose(Record.from_dict(gold), scored(("5 mg", 32, 59)))
-    assert [(e.stage, e.missing, e.fact.kind, e.fact.value, e.offset) for e in errors] == [
-        ("span_missed", True, "change", "10 mg", 32),
-        ("change", True, "change", None, 47),
-        ("change_time", True, "change", "5 mg", 15),
-        ("change_time", False, "change", "5 mg", 32),
+    errors = diagnose(Record.from_dict(gold), scored(("5 mg", 32, 50)))
+    assert [(e.stage, e.missing, e.fact.value, e.offset) for e in errors] == [
+        ("span_missed", True, "10 mg", 32),
+        ("change", True, None, 47),
+        ("change_time", True, "5 mg", 15),
+        ("change_time", False, "5 mg", 32),
     ]
+    (error,) = diagnose(scored(("5 mg", 15)), scored(("5 mg", 15, 40)))[1:]
+    assert (error.stage, error.missing, error.fact.value, error.offset) == ("change_end", False, "5 mg", 40)
 
 
 def test_the_changes_of_a_wrong_object_have_its_stage():
