@@ -16,6 +16,7 @@ from .ontology.elements import Link as Link
 from .ontology.elements import Object as Object
 from .ontology.elements import Parsed as Parsed
 from .ontology.ontology import Ontology as Ontology
+from .ontology.property_values import Period as Period
 from .ontology.records import Record as Record
 from .ontology.records.files import read_records as read_records
 from .ontology.records.files import write_records as write_records

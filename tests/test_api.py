@@ -45,7 +45,7 @@ def test_arguments():
 def test_the_ontology_and_its_elements():
     assert listed("Ontology") == {name for name in vars(spacy_oonp.Ontology) if name[0] != "_"}
     attributes = {row[0]: names(row[1].split(";")[0]) for row in rows("Ontology")}
-    for element in (spacy_oonp.Object, spacy_oonp.Link, Action):
+    for element in (spacy_oonp.Object, spacy_oonp.Link, spacy_oonp.Period, Action):
         public = [field.name for field in dataclasses.fields(element) if field.name[0] != "_"]
         assert attributes[element.__name__] == public
 

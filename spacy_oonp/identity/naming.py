@@ -35,15 +35,20 @@ def own_name(obj: Object) -> Name | None:
 def _names_given(obj: Object) -> list[str]:
     """The values of the property called "name", or else of the first that is copied from the object's own mentions."""
     keys = [key for key in obj.properties if name_key(key) in _NAME_PROPERTIES]
-    if not keys and not obj.mentions and len(obj.properties) == 1:
+    lasting = [key for key in obj.properties if key not in obj.histories]
+    if not keys and not obj.mentions and len(lasting) == 1:
         return _single_values(obj)
-    keys = keys or [key for key in obj.properties if any(one.evidence in obj.mentions for one in obj.values_of(key))]
+    keys = keys or [key for key in lasting if any(one.evidence in obj.mentions for one in obj.values_of(key))]
     return [value.text for value in obj.values_of(keys[0]) if value.text] if keys else []
 
 
 def _single_values(obj: Object) -> list[str]:
-    """Only these can stand in for a name. The values of a list, such as a contract's parties, name other things."""
-    return [value for value in obj.properties.values() if value and isinstance(value, str)]
+    """Only these can stand in for a name.
+
+    The values of a list, such as a contract's parties, name other things. So do those that change, such as a place.
+    """
+    lasting = (value for key, value in obj.properties.items() if key not in obj.histories)
+    return [value for value in lasting if value and isinstance(value, str)]
 
 
 def _is_description(text: str, type: str) -> bool:

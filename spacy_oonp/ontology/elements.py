@@ -1,54 +1,14 @@
 """The objects, links and actions that an Ontology hands out."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
-from ..errors import OonpError
+from .property_values import Data, Period, TextSpan, Value, read_history, read_values
+from .property_values import Parsed as Parsed
 from .records.mentions import mention_text, shared_kb_id
-from .records.versions import PARSED_KEYS
-
-Data = Mapping[str, Any]
-
-
-class TextSpan(NamedTuple):
-    """Characters of the document."""
-
-    start: int
-    end: int
-    label: str | None
-    text: str
-
-    def to_span(self, doc: Any) -> Any:
-        """The spaCy Span, with this label, of the tokens that it touches in the Doc that it was read from."""
-        span = doc.char_span(self.start, self.end, self.label or "", alignment_mode="expand")
-        # The text of a discontinuous mention leaves out some of its span's characters.
-        characters = iter("" if span is None else span.text)
-        if span is None or not all(character in characters for character in "".join(self.text.split())):
-            raise OonpError(
-                f"The Doc has no token of {self.text[:40]!r} at {self.start}-{self.end}. Pass the Doc that the "
-                "ontology came from."
-            )
-        return span
-
-
-class Parsed(NamedTuple):
-    """What a property's text comes to. A part that the text leaves open is None."""
-
-    number: int | float | None = None
-    unit: str | None = None  # for money, an ISO 4217 code
-    date: str | None = None  # ISO 8601, as precise as the text: 2020-03-25, 2020-03 or 2020
-
-
-class Value(NamedTuple):
-    """One value of a property, with all that is known about it."""
-
-    text: str
-    score: float | None = None
-    evidence: TextSpan | None = None
-    parsed: Parsed = Parsed()
 
 
 @dataclass(frozen=True)
@@ -56,6 +16,7 @@ class Object:
     """One real thing. `obj["name"]` is a property's value, or None if the object has none.
 
     For a property with `many` values it is a list, and so are the property's scores, evidence and parsed values.
+    For one that changes it is the value at the end, and `histories` has them all.
     """
 
     id: str
@@ -70,7 +31,9 @@ class Object:
     kb_id: str | None = field(default=None, compare=False, repr=False)
     kb_score: float | None = field(default=None, compare=False, repr=False)
     document: bool = field(default=False, compare=False, repr=False)  # whether it stands for the whole text
+    histories: dict[str, list[Period]] = field(default_factory=dict, compare=False, repr=False)
     _values: dict[str, list[Value]] = field(default_factory=dict, compare=False, repr=False)
+    _given_at: int | None = field(default=None, compare=False, repr=False)  # where the trace makes it of no mention
 
     def __getitem__(self, name: str) -> str | list[str] | None:
         return self.properties.get(name)
@@ -89,8 +52,14 @@ class Object:
 
     @cached_property
     def start(self) -> int:
-        """Where its first mention or event span begins. An object with neither is there from the outset."""
-        return min((span.start for span in self.mentions), default=-1)
+        """The last offset at which it does not exist yet, which is where its first mention or event span begins.
+
+        An object with neither is there from the outset. One that was given, or has a history, may be there before it is
+        mentioned.
+        """
+        times = [self._given_at, *(history[0].since for history in self.histories.values() if history)]
+        first = min((span.start for span in self.mentions), default=(self._given_at or 0) - 1)
+        return min([first, *(time - 1 for time in times if time is not None)])
 
     def __str__(self) -> str:
         if self.event is not None:
@@ -99,7 +68,8 @@ class Object:
             return self.mentions[0].text
         if self.document:
             return self.type
-        return next((value.text for values in self._values.values() for value in values if value.text), self.id)
+        lasting = (value for name, values in self._values.items() if name not in self.histories for value in values)
+        return next((value.text for value in lasting if value.text), self.id)
 
 
 @dataclass(frozen=True)
@@ -137,10 +107,15 @@ class Action:
     property: str | None
     link: Link | None
     score: float | None
+    entry: Period | None = None  # the entry of a history that "update" begins or "clear" ends
 
     def __str__(self) -> str:
         if self.link:
             what = str(self.link)
+        elif self.object and self.action == "clear":
+            what = f"{self.object.id}.{self.property}"
+        elif self.object and self.entry:
+            what = f"{self.object.id}.{self.entry}"
         elif self.object and self.property and self.mention and isinstance(self.object[self.property], list):
             what = f"{self.object.id}.{self.property} += {self.mention.text!r}"
         elif self.object and self.property:
@@ -162,13 +137,6 @@ def _mentions(record: Data) -> list[TextSpan]:
     return [_span(record, data) for data in record.get("mentions") or ()]
 
 
-def _read_values(prop: Data, mentions: list[TextSpan]) -> Iterator[Value]:
-    for entry in prop.get("values", [prop]):
-        evidence = mentions[entry["mention"]] if "mention" in entry else None
-        if (text := entry.get("value", evidence and evidence.text)) is not None:
-            yield Value(text, entry.get("score"), evidence, Parsed(*map(entry.get, PARSED_KEYS)))
-
-
 def _part_of_each(values: dict[str, list[Value]], part: str, many: Collection[str]) -> dict[str, Any]:
     """One field of `Value`, by property. It is left out where no value has it, and is a list for those in `many`."""
     parts = {name: [getattr(value, part) for value in own] for name, own in values.items()}
@@ -181,10 +149,16 @@ def read_objects(record: Data) -> dict[str, Object]:
     events = defaultdict(list)
     for data in record.get("event_spans") or [{"index": 1, "start": 0, "end": len(record["text"])}]:
         events[data["index"]].append(_span(record, data))
+    given = {
+        action.get("object"): action["offset"]
+        for action in record.get("actions") or ()
+        if action["action"] == "new_object" and "mention" not in action
+    }
     objects = {}
     for data in record.get("objects") or ():
         properties = data.get("properties") or {}
-        values = {name: list(_read_values(prop, mentions)) for name, prop in properties.items()}
+        values = {name: list(read_values(prop, mentions)) for name, prop in properties.items()}
+        changing = {name: prop for name, prop in properties.items() if "history" in prop}
         many = {name for name, prop in properties.items() if "values" in prop}
         empty: dict[str, Any] = {name: [] if name in many else None for name in properties}
         kb_ids = (record["mentions"][i].get("kb_id") for i in data.get("mentions") or ())
@@ -201,7 +175,9 @@ def read_objects(record: Data) -> dict[str, Object]:
             kb_id=data.get("kb_id") or shared_kb_id(kb_ids),
             kb_score=data.get("kb_score"),
             document=bool(data.get("document")),
+            histories={name: list(read_history(name, prop, mentions)) for name, prop in changing.items()},
             _values=values,
+            _given_at=None if "event" in data or data.get("document") else given.get(data["id"]),
         )
     return objects
 
@@ -235,6 +211,7 @@ def read_actions(record: Data, objects: dict[str, Object], links: list[Link]) ->
             property=data.get("property"),
             link=links[data["link"]] if "link" in data else None,
             score=data.get("score"),
+            entry=objects[data["object"]].histories[data["property"]][data["entry"]] if "entry" in data else None,
         )
         for data in record.get("actions") or ()
     ]

@@ -3,9 +3,11 @@
 import copy
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, overload
 
+from ..errors import OonpError
 from .elements import Action, Link, Object, read_actions, read_links, read_objects
+from .property_values import Period, without_times
 from .records import Record
 
 
@@ -57,8 +59,23 @@ class Ontology(dict[str, Any]):
             and target_id in (None, link.target.id)
         ]
 
-    def history(self, subject: Object | Link | str) -> list[Link]:
-        """Every link that an object ever had, or every period in which a link held, oldest first."""
+    @overload
+    def history(self, subject: Object | Link | str) -> list[Link]: ...
+
+    @overload
+    def history(self, subject: Object | str, name: str) -> list[Period]: ...
+
+    def history(self, subject: Object | Link | str, name: str | None = None) -> list[Link] | list[Period]:
+        """Every link that an object ever had, or every period in which a link held, oldest first.
+
+        With the name of a property, every value that the object had for it. If the record gives the property no
+        history, these are its values at the end, without times.
+        """
+        if name is not None:
+            if isinstance(subject, Link):
+                raise OonpError(f"A link has no property {name!r}. Pass an object, or leave the name out.")
+            obj = self.object(subject.id if isinstance(subject, Object) else subject)
+            return list(obj.histories.get(name) or (without_times(name, value) for value in obj.values_of(name)))
         if isinstance(subject, Link):
             found = self.links(subject.type, source=subject.source, target=subject.target, ended=True)
         else:
@@ -71,7 +88,7 @@ class Ontology(dict[str, Any]):
         return read_actions(self, self._objects, self._links)
 
     def at(self, offset: int) -> "Ontology":
-        """The state after reading up to a character offset, without a trace."""
+        """The state after reading up to a character offset, without a trace. Histories end there too."""
         mentions = self.get("mentions") or []
 
         def is_read(index: int | None) -> bool:
@@ -84,7 +101,7 @@ class Ontology(dict[str, Any]):
                 if "mentions" in data:
                     data["mentions"] = list(filter(is_read, data["mentions"]))
                 if "properties" in data:
-                    data["properties"] = _read_so_far(data["properties"], is_read)
+                    data["properties"] = _read_so_far(data["properties"], offset, is_read)
                 objects.append(data)
         links = [
             {key: value for key, value in data.items() if key != "until"}
@@ -153,12 +170,23 @@ def _has(obj: Object, name: str, wanted: str | None) -> bool:
     return any(value.text == wanted for value in obj.values_of(name))
 
 
-def _read_so_far(properties: dict[str, Any], is_read: Callable[[int | None], bool]) -> dict[str, Any]:
+def _read_so_far(properties: dict[str, Any], offset: int, is_read: Callable[[int | None], bool]) -> dict[str, Any]:
     """The properties without the values whose mentions are still to come."""
     kept = {}
     for name, prop in properties.items():
-        if "values" in prop:
+        if "history" in prop:
+            kept[name] = _as_it_was(prop["history"], offset)
+        elif "values" in prop:
             kept[name] = {"values": [entry for entry in prop["values"] if is_read(entry.get("mention"))]}
         elif is_read(prop.get("mention")):
             kept[name] = prop
     return kept
+
+
+def _as_it_was(history: list[dict[str, Any]], offset: int) -> dict[str, Any]:
+    """The property that has this history up to the offset, and the value that holds there."""
+    begun = [dict(entry) for entry in history if entry["since"] <= offset]
+    if not begun or begun[-1].get("until", offset + 1) <= offset:
+        return {"value": None, "history": begun}
+    begun[-1].pop("until", None)
+    return {key: part for key, part in begun[-1].items() if key not in ("since", "evidence")} | {"history": begun}

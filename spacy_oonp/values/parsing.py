@@ -8,8 +8,8 @@ from typing import Any
 
 from ..extras import import_extra
 from ..ontology.elements import Parsed
-from ..ontology.records import Property, Record
-from ..ontology.records.derived import deriving, entries_of
+from ..ontology.records import Property, Record, Value
+from ..ontology.records.derived import deriving, entries_of, final_entry
 from ..ontology.records.mentions import mention_text, shared_kb_id
 from ..ontology.records.versions import FORMAT_VERSION, PARSED_KEYS
 from ..ontology.schema import Schema
@@ -54,26 +54,45 @@ def parsing_options(schema: Schema, meta: Any) -> dict[str, Any]:
 def _parse_properties(record: dict[str, Any], schema: Schema) -> None:
     options = parsing_options(schema, record.get("meta"))
     properties = list(properties_to_parse(record, schema))
-    with deriving(record, [prop for *_, prop in properties]):
+    # The value at the end of a history is written twice. It is parsed once, so that the two cannot differ.
+    twins = [(prop, last) for *_, prop in _with_parse(record, schema) if (last := final_entry(prop))]
+    with deriving(record, [*(prop for *_, prop in properties), *(prop for prop, _ in twins)]):
+        for prop, last in twins:
+            if not _parsed_parts(last):
+                last |= _parsed_parts(prop)  # a correction of either counts for both
         for _, kind, text, prop in properties:
             parsed = _parse_property(record, prop, text, kind, **options)
             if prop.get("number", parsed.number) == parsed.number:  # a corrected number may be in another unit
                 prop |= {key: part for key, part in zip(PARSED_KEYS, parsed) if part is not None and key not in prop}
+        for prop, last in twins:
+            prop |= _parsed_parts(last)
+
+
+def _parsed_parts(entry: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: entry[key] for key in PARSED_KEYS if key in entry}
 
 
 def properties_to_parse(record: Mapping[str, Any], schema: Schema) -> Iterator[tuple[str, str, str, dict[str, Any]]]:
-    """For each value of a property that has `parse`, yield its name as Class.property, its kind, text and dict."""
+    """For each value of a property that has `parse`, yield its name as Class.property, its kind, text and dict.
+
+    If a property has a history, its values are the entries of that.
+    """
+    for name, kind, prop in _with_parse(record, schema):
+        for entry in prop.get("history") or entries_of(prop):
+            if text := text_of(record, entry):
+                yield name, kind, text, entry
+
+
+def _with_parse(record: Mapping[str, Any], schema: Schema) -> Iterator[tuple[str, str, dict[str, Any]]]:
     for obj in record.get("objects") or ():
         type = find_name(obj["type"], schema.objects)
         specs = schema.objects[type].properties if type else {}
         for written, prop in (obj.get("properties") or {}).items():
             if (name := find_name(written, specs)) and (kind := specs[name].parse):
-                for entry in entries_of(prop):
-                    if text := text_of(record, entry):
-                        yield f"{type}.{name}", kind, text, entry
+                yield f"{type}.{name}", kind, prop
 
 
-def read_value(record: Record, entry: Property, kind: str | None, options: Mapping[str, Any]) -> Parsed:
+def read_value(record: Record, entry: Value, kind: str | None, options: Mapping[str, Any]) -> Parsed:
     """What one value comes to: the parts that it has, and with a `kind` the others too. A cell is read on its own."""
     own = Parsed(entry.number, entry.unit, entry.date)
     if not kind or own.number is not None or own.date or not (text := record.value_of(entry)):

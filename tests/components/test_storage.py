@@ -12,6 +12,7 @@ from spacy.vocab import Vocab
 from spacy_oonp import Ontology, OonpError, OonpWarning, Record
 from spacy_oonp.errors import RecordError
 from tests.components.samples import TEXT, python, toy_pipeline, without_scores, write_schema
+from tests.ontology.medication import medication, periods
 from tests.reading.samples import marked, thefts
 
 
@@ -153,3 +154,11 @@ def test_an_entitys_object_follows_the_ontology_and_a_mention_needs_its_own_doc(
     assert doc.ents[0]._.oonp_object is None
     doc._.ontology = None
     assert doc.ents[0]._.oonp_object is None
+
+
+def test_histories_survive_storing_and_joining_docs():
+    doc = spacy.blank("en")(medication()["text"])
+    doc._.ontology = medication()
+    assert periods(through_docbin(doc)._.ontology) == periods(Ontology(medication()))
+    joined = Doc.from_docs([doc, doc.copy()])._.ontology
+    assert [joined.at(475 + 300).object(id)["dose"] for id in ("1.d1", "2.d1")] == ["2.5 mg", "10 mg"]

@@ -39,7 +39,16 @@ def violations(record: Record, schema: Schema) -> Iterator[str]:
     for name, count in Counter(obj.type for obj in record.objects or ()).items():
         if count > 1 and name in schema.objects and schema.objects[name].document:
             yield f"objects: {name} is a document class, and the record has {count} of them. Keep one."
+    _respell_trace(record, schema)
     yield from _link_faults(record, schema)
+
+
+def _respell_trace(record: Record, schema: Schema) -> None:
+    """An action finds its entry of a history by the property's name, so both must be spelled alike."""
+    specs = {obj.id: schema.objects.get(obj.type) for obj in record.objects or ()}
+    for action in record.actions or ():
+        if action.entry is not None and action.property and (spec := specs.get(action.object or "")):
+            action.property = find_name(action.property, spec.properties) or action.property
 
 
 def _object_faults(record: Record, obj: ObjectRecord, spec: ClassSpec) -> Iterator[tuple[str, str]]:

@@ -18,12 +18,18 @@ def entries_of(prop: dict[str, Any]) -> list[dict[str, Any]]:
     return [prop] if prop.get("values") is None else prop["values"]
 
 
+def final_entry(prop: dict[str, Any]) -> dict[str, Any] | None:
+    """The entry of a property's history that holds at the end."""
+    return next((entry for entry in prop.get("history") or () if entry.get("until") is None), None)
+
+
 @contextmanager
 def deriving(record: dict[str, Any], properties: Iterable[dict[str, Any]]) -> Iterator[None]:
     """Wrap the parsing of some of a record's properties, which must add only the parts that they lack.
 
     First the parts that an earlier parse wrote are removed, unless someone has corrected one of them. Afterwards the
-    record notes which parts were added, by object and property. One of many values is noted as "property[0]".
+    record notes which parts were added, by object and property. One of many values is noted as "property[0]", and an
+    entry of a history as "property.history[0]".
     """
     chosen = {id(prop) for prop in properties}
     notes = {object_id: dict(parts) for object_id, parts in (record.get(_KEY) or {}).items()}
@@ -50,3 +56,5 @@ def _named_entries(obj: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
     for name, prop in (obj.get("properties") or {}).items():
         for position, entry in enumerate(entries_of(prop)):
             yield name if entry is prop else f"{name}[{position}]", entry
+        for position, entry in enumerate(prop.get("history") or ()):
+            yield f"{name}.history[{position}]", entry

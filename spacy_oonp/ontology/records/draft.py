@@ -11,7 +11,7 @@ from ...text.keys import name_key
 from ...text.search import TextSearch
 from ..schema import Schema
 from ..schema.specs import MAX_ENTRIES, MAX_NAME_LENGTH, MAX_NAMES
-from .properties import Property
+from .properties import Value
 from .record import ObjectRecord, Record
 
 MAX_CATEGORIES = 30  # values
@@ -48,6 +48,7 @@ class _PropertyUse:
     comes_from_elsewhere: bool = False
     is_name: bool = False
     is_many: bool = False
+    changes: bool = False
     count: int = 0
     outside_text: int = 0  # of its values, how many are not in their texts
     is_annotated: bool = False  # some record that has it also has mentions
@@ -167,12 +168,16 @@ def _observe_object(use: _ClassUse, obj: ObjectRecord, record: Record) -> None:
         seen = use.properties[use.names.add(name)]
         seen.is_name = name == "name"
         seen.is_many |= prop.values is not None
-        for entry in prop.entries:
+        seen.changes |= prop.history is not None
+        if seen.is_many and seen.changes:
+            found = f"{obj.type}.{name} has both a list of values and a history, as record {record.id!r} shows"
+            raise SchemaError(f"{found}. A property that changes holds one value at a time: give it only one of them.")
+        for entry in prop.history or prop.entries:
             if value := record.value_of(entry):
                 _observe_property(seen, entry, value, obj, record)
 
 
-def _observe_property(use: _PropertyUse, prop: Property, value: str, obj: ObjectRecord, record: Record) -> None:
+def _observe_property(use: _PropertyUse, prop: Value, value: str, obj: ObjectRecord, record: Record) -> None:
     mentions = record.mentions or []
     use.values.add(value)
     use.count += 1
@@ -184,11 +189,13 @@ def _observe_property(use: _PropertyUse, prop: Property, value: str, obj: Object
         sources = [i for i, mention in enumerate(mentions) if record.text[mention.start : mention.end] == value]
         has_only_values = obj.is_weak or (obj.document and record.mentions is None)
         is_in_text = has_only_values and any(map(_search(record.text).find, prop.spellings))
-        use.outside_text += not sources and not is_in_text
+        # The name of a thing that is followed may have been given, in words that the text never uses.
+        is_followed = any(other.history is not None for other in (obj.properties or {}).values())
+        use.outside_text += not sources and not is_in_text and not (use.is_name and is_followed)
     own = [index for index in sources if index in (obj.mentions or ())]
     for index in own or sources[:1]:
         use.labels.add(mentions[index].label)
-    use.comes_from_elsewhere |= bool(sources) and not own and not obj.is_weak
+    use.comes_from_elsewhere |= bool(sources) and not own and (not obj.is_weak or prop.mention is not None)
 
 
 def _class_spec(name: str, use: _ClassUse, *, is_alone: bool) -> dict[str, Any]:
@@ -204,7 +211,7 @@ def _class_spec(name: str, use: _ClassUse, *, is_alone: bool) -> dict[str, Any]:
     labels = use.labels.to_list()
     copied = [prop for prop in use.properties.values() if prop.is_text and prop.values.to_list()]
     # A weak object has no mentions. Its name, or else its first text, stands for them, and an event has no text.
-    copied.sort(key=lambda prop: not prop.is_name)
+    copied.sort(key=lambda prop: (not prop.is_name, prop.changes))
     is_event = bool(use.event_in) or not (labels or copied)
     if is_event:
         labels = [label for label in labels if name_key(label) != name_key(name)]
@@ -222,12 +229,13 @@ def _class_spec(name: str, use: _ClassUse, *, is_alone: bool) -> dict[str, Any]:
             spec = {"type": "text", "from": [f"{name}.{use.names[key]}"]}
         else:
             spec = {"type": "text"}
-        properties[use.names[key]] = spec | {"many": prop.is_many}
+        properties[use.names[key]] = spec | {"many": prop.is_many, "changes": prop.changes}
     return {"event": is_event, "mentions": labels, "properties": properties}
 
 
 def _field_spec(label: str, use: _PropertyUse) -> dict[str, Any]:
     """A property of a document class. It is copied from spans with `label`, unless the records show other labels."""
+    form = {"many": use.is_many, "changes": use.changes}
     if use.is_text:
-        return {"type": "text", "from": use.labels.to_list() or [label], "many": use.is_many}
-    return {"type": "category", "values": use.values.to_list(), "many": use.is_many}
+        return {"type": "text", "from": use.labels.to_list() or [label]} | form
+    return {"type": "category", "values": use.values.to_list()} | form

@@ -19,7 +19,7 @@ from ...text.keys import same_value
 from ...validation import Fault, Key, Model, check_storable, find_name, first_fault
 from .mentions import mention_text, shared_kb_id
 from .properties import Property, Value, as_property
-from .versions import FORMAT_VERSION, check_version
+from .versions import FORMAT_VERSION, PARSED_KEYS, check_version
 
 EventIndex = Annotated[int, Field(gt=-(2**63), lt=2**63)]  # what a database column holds
 KbId = Annotated[str | None, AfterValidator(lambda id: id or None)]  # spaCy writes "" for none
@@ -209,6 +209,7 @@ class Record(Model):
         self._check_spans()
         self._check_objects()
         self._check_links()
+        self._check_entries_of_actions()
         return self
 
     def _check_spans(self) -> None:
@@ -276,6 +277,23 @@ class Record(Model):
             ending = "no value" if last is None else repr(last)
             message = f"it is {self.value_of(prop)!r}, but its history ends with {ending}. Correct one of them."
             raise Fault((*key, "value"), message)
+        for entry in (entry for entry in prop.history or () if entry.until is None):
+            for part in PARSED_KEYS:
+                own, final = getattr(prop, part), getattr(entry, part)
+                if own is None:
+                    setattr(prop, part, final)
+                elif final not in (None, own):
+                    message = f"it is {own!r}, but the last entry of its history has {final!r}. Give both the same."
+                    raise Fault((*key, part), message)
+
+    def _check_entries_of_actions(self) -> None:
+        properties = {obj.id: obj.properties or {} for obj in self.objects or ()}
+        for i, action in enumerate(self.actions or ()):
+            if action.entry is not None:
+                prop = properties.get(action.object or "", {}).get(action.property or "")
+                if prop is None or action.entry >= len(prop.history or ()):
+                    message = "it names an entry of a history that the record lacks. Remove the actions."
+                    raise Fault(("actions", i), message)
 
     def _check_links(self) -> None:
         ids = {obj.id for obj in self.objects or ()}

@@ -4,32 +4,33 @@ from itertools import pairwise
 from typing import Any
 
 from ..schema import Schema
-from .properties import Property
+from .properties import HistoryEntry, Property
 from .record import LinkRecord, ObjectRecord, Record
 
-Values = dict[str, str | list[str] | None]
 Triple = tuple[str, str, str]  # a link's source, type and target
 
 
 def weaken(record: Record, schema: Schema | None = None) -> Record:
-    """The record's weak form: values and final links, with nothing that points into the text.
+    """The record's weak form: values and final links, with no spans. A history keeps its values and times.
 
     The ids and the order of objects and links follow from those values and links alone. The document's `mentions`,
     `event_spans` and `meta` stay. With a schema, a property that an annotated object lacks becomes null, or
-    an empty list.
+    an empty list. `snapshots` stay only if there are histories to compare there, and no link has lost its times.
     """
     objects = {obj.id: obj for obj in record.objects or ()}
     values = {id: _values(record, obj, schema) for id, obj in objects.items()}
     links = {(link.source, link.type, link.target) for link in record.links or () if link.until is None}
     ranks = _rank_apart({id: (obj.type, _sort_key(values[id])) for id, obj in objects.items()}, links)
 
-    weak = record.model_copy(update={"snapshots": None, "actions": None}, deep=True)
+    weak = record.model_copy(update={"actions": None, "oonp_derived": None}, deep=True)
+    if not record.has_histories or any(link.since is not None or link.until is not None for link in record.links or ()):
+        weak.snapshots = None
     if record.objects is not None:
         weak.objects = [
             ObjectRecord(
                 id=f"o{ranks[id] + 1}",
                 type=objects[id].type,
-                properties={name: _property(value) for name, value in values[id].items()} or None,
+                properties=values[id] or None,
             )
             for id in sorted(objects, key=ranks.__getitem__)
         ]
@@ -41,21 +42,32 @@ def weaken(record: Record, schema: Schema | None = None) -> Record:
     return weak
 
 
-def _values(record: Record, obj: ObjectRecord, schema: Schema | None) -> Values:
-    values: Values = {}
+def _values(record: Record, obj: ObjectRecord, schema: Schema | None) -> dict[str, Property]:
+    values = {}
     if schema and obj.type in schema.objects and not obj.is_weak:
-        values = {name: [] if spec.many else None for name, spec in schema.objects[obj.type].properties.items()}
-    for name, prop in (obj.properties or {}).items():
-        values[name] = record.value_of(prop) if prop.values is None else list(dict.fromkeys(record.values_of(prop)))
+        for name, spec in schema.objects[obj.type].properties.items():
+            values[name] = Property(values=[] if spec.many else None, history=[] if spec.changes else None)
+    values |= {name: _without_spans(record, prop) for name, prop in (obj.properties or {}).items()}
     return dict(sorted(values.items()))
 
 
-def _sort_key(values: Values) -> str:
-    return repr({name: sorted(value) if isinstance(value, list) else value for name, value in values.items()})
+def _without_spans(record: Record, prop: Property) -> Property:
+    if prop.values is not None:
+        return Property(values=[Property(value=value) for value in dict.fromkeys(record.values_of(prop))])
+    history = prop.history and [
+        HistoryEntry(value=record.value_of(entry), since=entry.since, until=entry.until) for entry in prop.history
+    ]
+    return Property(value=record.value_of(prop), history=history)
 
 
-def _property(value: str | list[str] | None) -> Property:
-    return Property(values=[Property(value=one) for one in value]) if isinstance(value, list) else Property(value=value)
+def _sort_key(values: dict[str, Property]) -> tuple[str, str]:
+    """The values at the end, and then the histories."""
+    final = {
+        name: prop.value if prop.values is None else sorted(str(one.value) for one in prop.values)
+        for name, prop in values.items()
+    }
+    periods = [(name, one.value, one.since, one.until) for name, prop in values.items() for one in prop.history or ()]
+    return repr(final), repr(periods)
 
 
 def _rank_apart(keys: dict[str, Any], links: set[Triple]) -> dict[str, int]:
