@@ -106,6 +106,26 @@ _BEFORE_DATE = _ending_in(
     rf"(?:[0-9](?:st|nd|rd|th)?|{MONTH}\.?|day|[年月日号天]){_TO}(?:the )?",  # 3 to [5 May]
     "[同当次翌该][年月]|[早晚迟]于|截[至止]到?|[农阴]历|民国|公元前|[大几]|\ufffd",
 )
+# A length of time that counts from a date leaves the date as it is: "runs for one year from [3 May 2019]".
+_LENGTH = (
+    rf"(?:\b(?:(?:an?|half|and|further|calendar|business|working|clear|full|consecutive|{NUMBER_WORD}|{SCALE})[ -]"
+    r"|[0-9][0-9.,]*[ -])|\([0-9a-z -]+\) )*\b(?:days?|weeks?|months?|years?)"
+)
+_LENGTHS = rf"{_LENGTH}(?:,? {_LENGTH})*"
+_BEGINS_A_PERIOD = _ending_in(
+    rf"{_LENGTHS} from",
+    rf"\b(?:for|(?:period|term) of) {_LENGTHS} (?:after|following)",
+    # "The month of" only says what kind of date follows.
+    r"(?<!\b(?:before|after|following|preceding|than|by|to|of) )\bthe (?:day|month|year) of",
+    then=" (?:the )?",
+)
+# After these words, the text means the day on which that time is over: "due 30 days from [3 May 2019]".
+_MEANS_ITS_END = _ending_in(
+    r"\b(?:due|payable|expir\w+|ends?|ended|ending|terminat\w+|laps\w+|matur\w+|deadline|falls?|falling)",
+    r"\b(?:within|than|until|till|by|on|at|in|before|after|date|day)",
+    then=rf":?(?: (?:is|was|be|of|which|that|exactly|about|automatically))* {_LENGTHS} from (?:the )?",
+)
+_NAMES_A_DATE = regex.compile(f"[0-9]{{2}}|{MONTH}", regex.I)  # unlike "a week from [today]"
 _AFTER_DATE = _beginning_with(
     r",? (?:(?:or|and) (?:earlier|later|before|after)|at the (?:earliest|latest)|(?-i:BCE?|B\.C|AH|BE))\b",
     r" (?:week|fortnight)\b",  # [tomorrow] week
@@ -127,7 +147,7 @@ def is_qualified(kind: str, before: str, value: str, after: str) -> bool:
     if _BETWEEN.match(before):
         return True
     if kind == "date":
-        return bool(_BEFORE_DATE.match(before) or _AFTER_DATE.match(after))
+        return bool(_AFTER_DATE.match(after) or (_BEFORE_DATE.match(before) and not _begins_period(before, value)))
     if _is_qualified_amount(before, value, after) or _may_be_cut(before, value, after):
         return True
     if kind == "money":
@@ -137,6 +157,10 @@ def is_qualified(kind: str, before: str, value: str, after: str) -> bool:
         rest = after[noun.end() :]
         return bool(_A_BOUND.match(rest)) if kind == "number" else _is_qualified_amount(before, value, rest)
     return after.startswith("^")  # a power
+
+
+def _begins_period(before: str, date: str) -> bool:
+    return bool(_BEGINS_A_PERIOD.match(before) and _NAMES_A_DATE.search(date) and not _MEANS_ITS_END.match(before))
 
 
 def _is_qualified_amount(before: str, value: str, after: str) -> bool:
