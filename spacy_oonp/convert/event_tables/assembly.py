@@ -69,8 +69,13 @@ class _Assembler:
         properties: dict[str, Any] = {}
         for name, fillers in obj["properties"].items():
             entries = [{"value": value, "aliases": aliases or None} for value, *aliases in fillers]
-            is_many = self.schema.objects[obj["type"]].properties[name].many
-            properties[name] = {"values": entries} if is_many else next(iter(entries), {})
+            spec = self.schema.objects[obj["type"]].properties[name]
+            if spec.changes and len(fillers) > 1:
+                topic = "several values of a property that changes, since a table does not say which holds at the end"
+                values = "; ".join(filler[0] for filler in fillers)
+                self.report.drop(topic, f"document {self.document.id!r}", f"{name}: {values}")
+            else:
+                properties[name] = {"values": entries} if spec.many else next(iter(entries), {})
         return obj | {"properties": properties}
 
     def _fill_fields(self, row: EventRow) -> EventRow:
@@ -141,7 +146,7 @@ class _Assembler:
         spec = self.schema.objects[owner["type"]]
         known = owner["properties"].get(name, [])
         values = _different([*known, *fillers] if spec.document else fillers or known)
-        if not spec.properties[name].many:
+        if not spec.properties[name].many and not spec.properties[name].changes:
             for filler in values[1:]:
                 self.report.drop("further values of a property that lacks `many`", where, f"{name}: {filler[0]}")
             del values[1:]
@@ -178,7 +183,8 @@ class _Assembler:
                 if fillers:
                     self.report.drop("properties that the role's own column gives", row.where, other)
                 continue
-            shares = _shares(fillers, len(owners), is_many=spec.properties[name].many)
+            takes_several = spec.properties[name].many or spec.properties[name].changes
+            shares = _shares(fillers, len(owners), is_many=takes_several)
             if shares is None or any(share and not owner for share, owner in zip(shares, owners)):
                 self._drop_unpaired(row, column, other)
             for values, share in zip(found, shares or ()):
@@ -186,14 +192,16 @@ class _Assembler:
         return found
 
     def _link(self, owner: str, role: Role, called: str, values: Values) -> None:
-        """Fillers with one name are one thing, unless their other values differ or the link has no room."""
+        """Fillers with one name are one thing, unless values that cannot change differ, or the link has no room."""
         limit = self.schema.links[role.link].max_targets if role.is_source else None
 
         def has_room(id: str) -> bool:
             return not limit or self.target_counts[role.link, id] < limit or (role.link, id, owner) in self.links
 
         namesakes = self.namesakes[role.type, value_key(called)]
-        thing = next((thing for thing in namesakes if has_room(thing["id"]) and _agree(thing, values)), None)
+        specs = self.schema.objects[role.type].properties
+        lasting = {name: fillers for name, fillers in values.items() if not specs[name].changes}
+        thing = next((thing for thing in namesakes if has_room(thing["id"]) and _agree(thing, lasting)), None)
         if thing is None:
             thing = {"id": f"o{len(self.things) + 1}", "type": role.type, "properties": {}}
             self.things.append(thing)

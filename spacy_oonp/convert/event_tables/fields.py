@@ -47,15 +47,21 @@ def _has_only_fields(record: Record) -> bool:
 def _draft_fields(records: Sequence[Record]) -> Schema:
     columns: dict[str, list[Value]] = defaultdict(list)
     spellings: dict[str, str] = {}
-    many = set()
+    many, changing = set(), set()
     for record in records:
         for written, prop in (item for obj in record.objects or () for item in (obj.properties or {}).items()):
             name = spellings.setdefault(name_key(written), written)
-            columns[name] += [Value(value, record.text) for value in record.values_of(prop) if value.strip()]
+            texts = map(record.value_of, prop.history or prop.entries)
+            columns[name] += [Value(text, record.text) for text in texts if text and text.strip()]
+            if prop.history is not None:
+                changing.add(name)
             if prop.values is not None:
                 many.add(name)
     can_parse = _can_parse(value for values in columns.values() for value in values)
-    fields = {name: _field(name, values, can_parse) | {"many": name in many} for name, values in columns.items()}
+    fields = {
+        name: _field(name, values, can_parse) | {"many": name in many, "changes": name in changing}
+        for name, values in columns.items()
+    }
     dates = [value.written for name, field in fields.items() if field.get("parse") == "date" for value in columns[name]]
     schema = _schema(fields, date_order=draft_date_order(dates))
     schema.date_order = schema.date_order or likely_date_order(records, schema)

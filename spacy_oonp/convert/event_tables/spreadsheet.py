@@ -21,6 +21,7 @@ from .currencies import currency_columns, join_currencies
 from .layout import column_specs
 from .lists import Part
 from .rows import EventRow, Filler, TableDocument
+from .serial_dates import read_serial_dates
 from .texts import Text, other_texts, own_texts
 
 _PLACEHOLDERS = "cells that only hold a place, read as empty"
@@ -81,6 +82,7 @@ def read_spreadsheet(
         documents.append(TableDocument(id, text, list(map(reader.read, rows))))
         for row in documents[-1].rows:
             join_currencies(row, currencies, schema, report)
+    read_serial_dates(documents, specs, report)
     return Table(documents, has_fields)
 
 
