@@ -42,6 +42,24 @@ class _Period(BaseModel):
     until: int | None = None
 
 
+_Span = tuple[int, int, str]  # a mention's offsets and label
+
+
+class _Entry(BaseModel):
+    value: str | None
+    aliases: list[str] | None = None
+    since: int
+    until: int | None = None
+    mention: _Span | None = None
+    evidence: list[_Span] | None = None
+
+
+class _History(BaseModel):
+    object: str
+    property: str
+    entries: list[_Entry]
+
+
 class _Region(BaseModel):
     start: int
     end: int
@@ -56,6 +74,7 @@ class Carried(_Checked):
     objects: list[_Object]
     kb_ids: list[tuple[int, int, str]]
     periods: list[_Period]
+    histories: list[_History] = []
     fragments: list[list[tuple[int, int]]] = []  # of discontinuous mentions, for a tool that cannot show them
     is_predicted: bool = False  # whether a pipeline wrote the record
     regions: dict[str, _Region] | None = None  # the spans that were exported, by their ids in the tool

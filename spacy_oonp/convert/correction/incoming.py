@@ -13,6 +13,7 @@ from ...validation import find_name
 from ..annotations.annotated import AnnotatedText, Event
 from ..annotations.report import Report
 from .documents import join_document_spans, restore_documents
+from .histories import restore_histories
 from .names import CLASS, NO_OBJECT, Names, unescape
 
 Data = dict[str, Any]
@@ -72,6 +73,7 @@ def restore(record: Record, document: AnnotatedText, names: Names, report: Repor
         _add_gaps(data, document.carried["fragments"])
         _remove_false_names(data, document.carried["objects"], names)
         _add_periods(data, document.carried["periods"], report, where)
+        restore_histories(data, document.carried["histories"], names.schema, report, where)
     restored = Record.from_dict(data, where)
     for fault in violations(restored, names.schema):
         report.warnings.append(f"{where}: {fault}")
