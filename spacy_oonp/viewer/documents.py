@@ -1,13 +1,14 @@
 """Records in the form that the pages' scripts read."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from itertools import count
+from itertools import count, pairwise
 from typing import Any
 
-from ..evaluation.weak_records import Outline
-from ..ontology.records import Record
+from ..evaluation.weak_records import Outline, ValuePlaces
+from ..ontology.records import ObjectRecord, Property, Record
 from ..ontology.records.triggers import passage_classes, trigger_words
 from ..ontology.schema import Schema
+from ..text.sentences import sentence_start
 
 PageDocument = dict[str, Any]
 
@@ -24,7 +25,7 @@ class Presenter:
     def to_document(self, record: Record, position: int) -> PageDocument:
         """What a page shows of a record. Pages get passed around, so of `meta` it takes only a PDF's pages."""
         document = record.model_dump(include={"text", "mentions", "objects", "links"}, exclude_none=True)
-        triggers, places = trigger_words(record, self._passages), self.outline.place_each_value(record)
+        triggers, places = trigger_words(record, self._passages), self._place_values(record)
         taken = {obj.event for obj in record.objects or ()}
         free_numbers = (number for number in count(1) if number not in taken)
         for obj, data in zip(record.objects or (), document.get("objects", ())):
@@ -32,15 +33,18 @@ class Presenter:
                 data["document"] = True
             elif self.outline.is_event(obj):
                 data["number"] = next(free_numbers) if obj.event is None else obj.event
+            elif _is_unmentioned(record, obj):
+                data["unmentioned"] = True
             elif obj.is_weak:
-                data["named_by"] = self.outline.naming_property(obj)
+                data["named_by"] = self.outline.naming_property(_without_states(obj))
             if obj.id in triggers:
                 data["trigger"] = triggers[obj.id]
             if kb_id := record.kb_id_of(obj):
                 data["kb_id"] = kb_id
             for name, prop in (obj.properties or {}).items():
                 shown = data["properties"][name]
-                for entry, written in zip(prop.entries, shown.get("values", [shown])):
+                entries = shown.get("history") or shown.get("values", [shown])
+                for entry, written in zip(prop.history or prop.entries, entries):
                     value = written["value"] = record.value_of(entry)
                     if value is not None and (obj.id, name, value) in places:
                         written["places"] = places[obj.id, name, value]
@@ -50,7 +54,48 @@ class Presenter:
             if span["index"] in taken or not record.is_weak:
                 span["number"] = span["index"]
         id = str(position if record.id is None else record.id)
-        return document | {"id": id, "events": events, "pages": _pdf_pages(record)}
+        return document | {"id": id, "events": events, "pages": _pdf_pages(record), "sentences": _sentences(record)}
+
+    def _place_values(self, record: Record) -> ValuePlaces:
+        """The values of a history are searched for as those of a list are."""
+        objects = []
+        for obj in record.objects or ():
+            properties = {
+                name: Property(values=_named_entries(prop)) if prop.history else prop
+                for name, prop in (obj.properties or {}).items()
+            }
+            is_searched = not _is_unmentioned(record, obj)
+            objects.append(obj.model_copy(update={"properties": properties if is_searched else None}))
+        return self.outline.place_each_value(record.model_copy(update={"objects": objects}))
+
+
+def _named_entries(prop: Property) -> list[Property]:
+    return [Property(value=one.value, mention=one.mention, aliases=one.aliases) for one in prop.all_values]
+
+
+def _is_unmentioned(record: Record, obj: ObjectRecord) -> bool:
+    """Whether the record says that the text never mentions the object, as it may of one that was given."""
+    return obj.is_weak and obj.mentions == [] and record.mentions is not None
+
+
+def _without_states(obj: ObjectRecord) -> ObjectRecord:
+    """A value that changes, such as a place, is not what an object is called."""
+    lasting = {name: prop for name, prop in (obj.properties or {}).items() if prop.history is None or name == "name"}
+    return obj.model_copy(update={"properties": lasting})
+
+
+def _sentences(record: Record) -> list[dict[str, int]]:
+    """The sentences at whose ends something changes. A link that changes at a mention has no need of one."""
+    properties = (prop for obj in record.objects or () for prop in (obj.properties or {}).values())
+    ends = {offset for prop in properties for entry in prop.history or () for offset in (entry.since, entry.until)}
+    link_times = {offset for link in record.links or () for offset in (link.since, link.until)}
+    ends |= link_times - {mention.end for mention in record.mentions or ()}
+    known = sorted({0, *filter(None, ends), *(record.snapshots or ())})
+    return [
+        {"start": sentence_start(record.text, end, earlier), "end": end}
+        for earlier, end in pairwise(known)
+        if end in ends
+    ]
 
 
 def _pdf_pages(record: Record) -> list[dict[str, int]]:

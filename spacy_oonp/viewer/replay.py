@@ -1,18 +1,20 @@
 """A replay for a record that has no trace, such as a gold one."""
 
+from collections.abc import Iterator
+from itertools import zip_longest
 from typing import Any
 
-from ..ontology.records import ActionRecord, Record
+from ..ontology.records import ActionRecord, HistoryEntry, Record
 
 # The order of the actions at one offset. A link needs its ends first, and an old link is deleted after its successor
 # has been made.
-_ORDER = ["new_object", "assign", "skip", "update", "new_link", "del_link"]
+_ORDER = ["new_object", "assign", "skip", "update", "clear", "new_link", "del_link"]
 
 
 def derive_actions(record: Record) -> list[ActionRecord]:
     """The actions that the record's offsets imply. Objects with no place in the text are there from the outset."""
     objects, mentions = record.objects or [], record.mentions or []
-    if all(obj.is_weak for obj in objects):
+    if all(obj.is_weak for obj in objects) and not record.has_histories:
         return []
     actions: list[ActionRecord] = []
     born: dict[str, int] = {}
@@ -28,15 +30,21 @@ def derive_actions(record: Record) -> list[ActionRecord]:
             places.append((0, None))
         if starts := [span.start for span in record.events() if span.index == obj.event]:
             places.append((min(starts) + 1, None))
+        begins = [prop.history[0].since for prop in (obj.properties or {}).values() if prop.history]
+        if begins and all(min(begins) < offset for offset, _ in places):  # it has a state before it is mentioned
+            places.append((min(begins) if places else 0, None))
         for n, (offset, mention) in enumerate(sorted(places, key=lambda place: place[0])):
             born.setdefault(obj.id, offset)
             add(offset, "assign" if n else "new_object", object=obj.id, mention=mention)
         for name, prop in (obj.properties or {}).items():
-            for entry in prop.entries:
+            for offset, action, position, mention in _changes(prop.history or []):
+                add(offset, action, object=obj.id, property=name, entry=position, mention=mention)
+            for entry in prop.entries if prop.history is None else ():
                 if entry.mention is not None or not obj.is_weak:
                     offset = max(born.get(obj.id, 0), 0 if entry.mention is None else mentions[entry.mention].end)
                     add(offset, "update", object=obj.id, property=name, mention=entry.mention)
-    if not record.is_weak:  # in a weak record, an unused span may belong to an object that lists no mentions
+    # An unused span may belong to a weak object, unless that is known to have no mentions.
+    if not any(obj.is_weak and obj.mentions is None for obj in objects):
         for i in sorted(set(range(len(mentions))) - used):
             add(mentions[i].end, "skip", mention=i)
     for i, link in enumerate(record.links or ()):
@@ -45,3 +53,11 @@ def derive_actions(record: Record) -> list[ActionRecord]:
         if link.until is not None:
             add(max(start, link.until), "del_link", link=i)
     return sorted(actions, key=lambda action: (action.offset, _ORDER.index(action.action)))
+
+
+def _changes(history: list[HistoryEntry]) -> Iterator[tuple[int, str, int, int | None]]:
+    """The offset, action, entry and mention of each step in a history."""
+    for position, (entry, following) in enumerate(zip_longest(history, history[1:])):
+        yield entry.since, "update", position, entry.mention
+        if entry.until is not None and (following is None or following.since > entry.until):
+            yield entry.until, "clear", position, None

@@ -1,7 +1,7 @@
 // The two lines under the panels: what is selected, or what the reader has just done.
 
 const ACTION_NAMES = {
-  new_object: "New", assign: "Assign", skip: "Skip", update: "Update", new_link: "New link", del_link: "Delete link",
+  new_object: "New", assign: "Assign", skip: "Skip", update: "Update", clear: "Clear", new_link: "New link", del_link: "Delete link",
 };
 
 const strong = (text) => h("b", {}, h("bdi", {}, text));
@@ -18,7 +18,7 @@ function describe(item) {
   if (item.kind === "link") {
     return [strong(item.source.name), h("span.relation", { color: item.color }, ` ${item.type} → `), strong(item.target.name)];
   }
-  if (item.kind === "property") return [item.name, " of ", strong(item.object.name), " = ", strong(item.value), parsedTag(item)];
+  if (item.kind === "property") return [item.name, " of ", strong(item.object.name), " = ", strong(valueText(item)), parsedTag(item)];
   return [strong(item.name), identityTag(item)];
 }
 
@@ -26,9 +26,12 @@ function selectionCaption(doc, item) {
   const tag = { object: item.type, link: "Link", property: "Property", mention: item.label }[item.kind];
   const spans = evidenceOf(doc, item);
   let lead = item.kind === "link" && !item.isRecorded ? "No evidence is recorded. Its ends: " : "Evidence: ";
+  if (item.kind === "link" && item.sentence) lead = "No evidence is recorded. Its ends, and the sentence that made it: ";
   if (spans.some((span) => span.isSearchHit)) lead = "Found by searching the text: ";
   if (item.kind === "mention") lead = item.object || item.properties.length ? "Not read yet: " : "Part of no object: ";
   let nowhere = item.isAbsent ? "This value is not in the text." : "The record ties this to no place in the text.";
+  if (item.unmentioned) nowhere = "The text never mentions this object.";
+  if (item.since === 0 && isInHistory(item)) nowhere = "It holds before the first sentence.";
   if (item.isDocument) nowhere = "This object stands for the whole text.";
   return captionLines(
     tag,
@@ -51,7 +54,12 @@ function actionCaption(doc, step) {
   let what = item && describe(item);
   if (action === "new_object" && object) what = [!isNamedByClass(object) && `${object.type} `, strong(object.name)];
   if (action === "assign" && mention && object) what = [quote(mention), " to ", strong(object.name)];
-  const isReplaced = action === "update" && object && property?.from !== step;
+  if (isInHistory(property)) {
+    const before = action === "clear" ? property : object.properties.find((other) => other.name === name && other.entry === property.entry - 1 && other.until === offset);
+    if (action === "clear") what = [name, " of ", strong(object.name), " has no value now"];
+    what = [what, before && h("span.aside", {}, "was ", h("bdi", {}, valueText(before)))];
+  }
+  const isReplaced = action === "update" && object && !isInHistory(property) && property?.from !== step;
   if (isReplaced) {
     // The record keeps only the last value, which this one is not.
     const hasOthers = object.properties.some((other) => other.name === name);

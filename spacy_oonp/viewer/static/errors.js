@@ -10,13 +10,15 @@ const valueNamed = (values, text) =>
 function itemOf(doc, { kind, type, subject, value, offset }) {
   const object = doc.byId.get(subject);
   if (kind === "object") return object;
-  if (kind === "property") return valueNamed(object.properties.filter(({ name }) => `${object.type}.${name}` === type), value);
-  const holds = ({ since = 0, until }) => (offset === null ? until === undefined : since <= offset && offset < (until ?? Infinity));
-  return doc.links.find((link) => link.type === type && link.source === object && link.target.id === value && holds(link));
+  if (kind === "property") {
+    const values = object.properties.filter(({ name }) => `${object.type}.${name}` === type);
+    return values.find((one) => isInHistory(one) && holdsAt(one, offset)) ?? valueNamed(values, value ?? "") ?? object;
+  }
+  return doc.links.find((link) => link.type === type && link.source === object && link.target.id === value && holdsAt(link, offset));
 }
 
 /** Errors are listed in the text's order, each wrong object ahead of the facts that rest on it. */
-const placeOf = (item) => (item.spans[0]?.start ?? 0) + { object: 0, property: 0.1, link: 0.2 }[item.kind];
+const placeOf = (item) => (item.sentence?.start ?? item.spans[0]?.start ?? 0) + { object: 0, property: 0.1, link: 0.2 }[item.kind];
 
 /** Two events can have the same trigger word, so it comes with the number that its badge shows. */
 const fullName = (object) => (object.hasTrigger ? `${object.name} (${object.number})` : object.name);

@@ -14,9 +14,10 @@ class Graph {
     const ruler = document.createElement("canvas").getContext("2d");
     ruler.font = `600 12.5px ${getComputedStyle(panel).fontFamily}`;
     const widths = new Map(doc.objects.map((object) => {
-      const details = 0.85 * ruler.measureText(detailsOf(object, doc.actions.length)).width;
+      const changes = object.properties.filter(isInHistory).map((entry) => entry.from);
+      const details = 0.85 * Math.max(...[doc.actions.length, ...changes].map((step) => ruler.measureText(detailsOf(object, step)).width));
       const [name, ...words] = [object.name, ...object.name.split(/\s+/)].map((text) => ruler.measureText(text).width + 16);
-      return [object, { name, word: Math.min(130, Math.max(...words)), details: Math.min(130, details + 16) }];
+      return [object, { name, word: Math.min(130, Math.max(...words)), details: Math.min(changes.length ? 220 : 130, details + 16) }];
     }));
     const labelWidth = Math.min(120, Math.max(0, ...doc.links.map((link) => 0.88 * ruler.measureText(link.type).width + 6)));
     const roomyHeight = getComputedStyle(panel).flexGrow === "0" ? 340 : panel.clientHeight - 1;
@@ -107,7 +108,7 @@ function nodeOf(object, select) {
 
 function detailsOf(object, step) {
   const shown = object.properties.filter((p) => exists(p, step) && p.value !== object.name);
-  const values = shown.map((p) => (p.spans.length ? p.value : `${p.name}: ${p.value}`)); // "true" alone says nothing
+  const values = shown.map((p) => (p.isCopied ? p.value : `${p.name}: ${p.value}`)); // "true" alone says nothing
   return [isNamedByClass(object) ? [] : object.type, values].flat().join(" · ");
 }
 

@@ -16,9 +16,15 @@ function parsedValue({ number, unit, date }) {
 /** The page of a PDF on which a span begins, if the document has pages. */
 const pageOf = (doc, span) => doc.pages.find((page) => page.start <= span.start && span.start < page.end)?.number;
 
-/** An object's values as pairs of a property's name and one value. A property with many values gives a pair for each. */
+/** An object's values as pairs of a property's name and one value. A list or a history gives a pair for each entry. */
 const valuesOf = ({ properties = {} }) =>
-  Object.entries(properties).flatMap(([name, data]) => data.values?.map((one) => [name, { ...one, isOneOfMany: true }]) ?? [[name, data]]);
+  Object.entries(properties).flatMap(([name, data]) => {
+    const entries = data.history?.map((one, entry) => ({ ...one, entry })) ?? data.values?.map((one) => ({ ...one, isOneOfMany: true }));
+    return (entries ?? [data]).map((one) => [name, one]);
+  });
+const isInHistory = (item) => item?.entry !== undefined;
+/** Whether a link or a value holds after reading to an offset, or at the end if the offset is null. */
+const holdsAt = ({ since = 0, until }, offset) => (offset === null ? until === undefined : since <= offset && offset < (until ?? Infinity));
 
 /** How many values of a weak record are not in its text. */
 const countAbsent = ({ objects = [] }) => objects.flatMap(valuesOf).filter(([, { places }]) => places?.length === 0).length;
@@ -47,29 +53,37 @@ function readDocument(record, colors) {
   const slice = ({ start, end }) => characters.slice(start, end).join("");
   const { mentions, mentionAt } = readMentions(record, slice);
   const events = record.events.map((span) => ({ ...span, kind: "event" }));
-  const objects = (record.objects ?? []).map((data) => readObject(data, { mentions, mentionAt, events }, colors));
+  // The sentences at whose ends something changes, by those ends.
+  const sentences = new Map(record.sentences.map((span) => [span.end, { ...span, kind: "sentence", name: slice(span) }]));
+  const objects = (record.objects ?? []).map((data) => readObject(data, { mentions, mentionAt, events, sentences }, colors));
   const byId = new Map(objects.map((object) => [object.id, object]));
-  const links = (record.links ?? []).map((data) => readLink(data, byId, mentions, colors));
+  const links = (record.links ?? []).map((data) => readLink(data, byId, { mentions, sentences }, colors));
   const updated = new Set();
   const actions = (record.actions ?? []).map((data) => {
     const [mention, object, link] = [mentions[data.mention], byId.get(data.object), links[data.link]];
     // An action adds the value that has its mention. Values without mentions are added in their order.
-    const fits = (value) => !value.isOneOfMany || (value.mention === data.mention && !updated.has(value));
+    const fits = (value) => (value.isOneOfMany ? value.mention === data.mention && !updated.has(value) : value.entry === data.entry);
     const property = object?.properties.find((value) => value.name === data.property && fits(value));
     updated.add(property);
     return { ...data, mention, object, link, property, name: data.property, item: link ?? property ?? object ?? mention };
   });
-  const doc = { ...record, length: characters.length, slice, mentions, events, objects, byId, links, actions };
+  const doc = { ...record, length: characters.length, slice, mentions, events, sentences, objects, byId, links, actions };
   schedule(doc);
   return doc;
 }
 
-function readProperty(object, name, { mention, value, score, places, isOneOfMany, ...rest }, { mentions, mentionAt }) {
-  const property = { kind: "property", object, name, value, score, mention, isOneOfMany, parsed: parsedValue(rest) };
+function readProperty(object, name, { mention, value, score, places, isOneOfMany, ...rest }, { mentions, mentionAt, sentences }) {
+  const { entry, since, until, evidence = [] } = rest;
+  const property = { kind: "property", object, name, value, score, mention, isOneOfMany, entry, since, until, parsed: parsedValue(rest) };
+  property.isUnnamed = isInHistory(property) && value === null;
+  if (property.isUnnamed) property.value = "unnamed";
   property.isSearched = places !== undefined;
   property.isAbsent = places?.length === 0;
   property.spans = mention === undefined ? (places ?? []).map((place) => mentionAt(place, name)) : [mentions[mention]];
   for (const span of property.spans) span.properties.push(property);
+  property.isCopied = property.spans.length > 0;
+  property.spans.push(...evidence.map((i) => mentions[i]));
+  property.sentence = sentences.get(since);
   return property;
 }
 
@@ -85,17 +99,19 @@ function readObject(data, spans, colors) {
   const own = naming?.spans ?? (data.mentions ?? []).map((i) => spans.mentions[i]).sort((a, b) => a.start - b.start);
   object.spans = [...spans.events.filter((span) => span.index === data.event), ...own];
   object.isAbsent = naming?.isAbsent;
+  const lasting = object.properties.find(({ name }) => name === "name") ?? object.properties.find((property) => !isInHistory(property));
   if (object.isDocument) object.name = data.type;
   else if (object.isEvent) object.name = data.trigger ?? `${data.type} ${data.number}`;
-  else object.name = naming?.value ?? own[0]?.name ?? object.properties[0]?.value ?? `${data.type} ${data.id}`;
+  else object.name = naming?.value ?? own[0]?.name ?? lasting?.value ?? `${data.type} ${data.id}`;
   for (const span of object.spans) span.object = naming ? (span.object ?? object) : object;
   return object;
 }
 
-function readLink(data, byId, mentions, colors) {
+function readLink(data, byId, { mentions, sentences }, colors) {
   const link = { ...data, kind: "link", source: byId.get(data.source), target: byId.get(data.target) };
   link.color = colors.links.get(data.type);
   link.isRecorded = Boolean(data.evidence?.length);
+  if (!link.isRecorded) link.sentence = sentences.get(link.since);
   const nearby = (end, other) => {
     if (end.isEvent) return end.spans;
     if (link.since !== undefined) return end.spans.filter((span) => span.start < link.since).slice(-1);
@@ -117,7 +133,7 @@ function relatedTo(doc, item, step) {
 
 /** The spans that an item rests on. A weak event has no passage, so its participants stand in for one. */
 function evidenceOf(doc, item) {
-  if (item.kind !== "object") return [...new Set(item.spans)];
+  if (item.kind !== "object") return [...new Set([...item.spans, item.sentence].filter(Boolean))];
   const links = item.isEvent && !item.spans.length ? linksOf(doc, item, doc.actions.length) : [];
   return [...new Set([item, ...item.properties, ...links].flatMap((part) => part.spans))];
 }

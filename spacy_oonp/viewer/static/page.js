@@ -22,6 +22,8 @@ function show(record, found) {
   const parts = [count(doc.objects.length, "object"), count(holding.length, "link")];
   const absent = absentNote(record);
   fill($("summary"), [h("b", {}, doc.id), parts.map((part) => h("span", {}, part)), absent && h("span.absent-value", {}, absent)]);
+  const hasHistories = doc.objects.some((object) => object.properties.some(isInHistory));
+  setClasses(document.querySelector("main"), { "roomy-records": hasHistories && !doc.links.length });
   $("replay").hidden = !doc.actions.length;
   $("slider").max = doc.actions.length;
   state.text = new TextPanel($("text"), doc, select, found);
@@ -54,6 +56,12 @@ function update() {
 
 /** What to highlight for an action: only text that the reader has reached. */
 function placesOf({ action, mention, link, item, offset }) {
+  // A change at a sentence's end rests on that sentence, which need not name anything.
+  const sentence = (isInHistory(item) || link) && state.doc.sentences.get(offset);
+  if (sentence || isInHistory(item)) {
+    const isMade = action === "update" || (action === "new_link" && link.isRecorded);
+    return [sentence, ...(isMade ? item.spans : [])].filter((span) => span && span.start < offset && span.kind !== "event");
+  }
   if (mention && !link) return [mention];
   if (action === "del_link") return state.doc.mentions.filter((span) => span.end === offset);
   return (item?.spans ?? []).filter((span) => span.start <= offset && !(link && span.kind === "event"));

@@ -3,6 +3,8 @@
 const homeOf = (link) => (link.target.isEvent && !link.source.isEvent ? link.target : link.source);
 const parsedTag = ({ parsed }) => parsed && [" ", h("span.parsed", { title: "The parsed value" }, parsed)];
 const absentTag = ({ isAbsent }) => isAbsent && [" ", h("span.absent-value", {}, "not in the text")];
+const unmentionedTag = ({ unmentioned }) => unmentioned && [" ", h("span.unmentioned", {}, "not mentioned")];
+const valueText = ({ value, isUnnamed }) => (isUnnamed ? h("i", { title: "The text does not name the value" }, value) : value);
 const identityTag = ({ kb_id, kb_score }) =>
   kb_id && [" ", h("span.identity", { title: "Its id in the knowledge base" }, kb_id, kb_score !== undefined && [" ", scoreTag(kb_score)])];
 
@@ -16,9 +18,9 @@ class RecordsPanel {
       return button;
     };
     const linksAt = groupBy(doc.links, homeOf);
-    const period = (link) => isChanging(link) && this.periods.set(link, h("span.timing")).get(link);
+    const period = (item) => isChanging(item) && this.periods.set(item, h("span.timing")).get(item);
     const propertyRow = (property) => {
-      const value = h("span.name", {}, property.value, parsedTag(property), absentTag(property));
+      const value = h("span.name", {}, valueText(property), parsedTag(property), absentTag(property), period(property));
       return row("button.row.property", property, h("span.key", {}, property.name), value);
     };
     const linkRow = (link) => {
@@ -28,7 +30,7 @@ class RecordsPanel {
     const card = (object) => {
       const links = [...groupBy(linksAt.get(object) ?? [], (link) => link.type).values()].flat();
       const element = h("div.card", { color: object.color },
-        row("button.row.head", object, h("span.name", {}, object.name, identityTag(object)), object.id !== object.name && h("span.id", {}, object.id)),
+        row("button.row.head", object, h("span.name", {}, object.name, identityTag(object), unmentionedTag(object)), object.id !== object.name && h("span.id", {}, object.id)),
         object.properties.map(propertyRow),
         links.map(linkRow),
       );
@@ -49,7 +51,7 @@ class RecordsPanel {
       row.ariaPressed = item === selected;
       setClasses(row, { current: item === current, ended: step >= item.to });
     }
-    for (const [link, element] of this.periods) element.textContent = periodOf(step >= link.to ? link : { since: link.since });
+    for (const [item, element] of this.periods) element.textContent = periodOf(step >= item.to ? item : { since: item.since });
     for (const [object, card] of this.cards) card.hidden = !exists(object, step);
     for (const [objects, group] of this.groups) group.hidden = !objects.some((object) => exists(object, step));
     this.note.hidden = this.groups.some(([, group]) => !group.hidden);

@@ -49,7 +49,13 @@ function counterpart(item, side, other) {
   if (item.kind === "object") return partner(item);
   const isSame = ({ value, spans }) => value === item.value || spans.some((a) => item.spans.some((b) => overlaps(a, b)));
   const fits = (property) => property.name === item.name && (!item.isOneOfMany || isSame(property));
-  if (item.kind === "property") return partner(item.object)?.properties.find(fits);
+  if (item.kind === "property") {
+    const values = partner(item.object)?.properties.filter(fits) ?? [];
+    const distance = (value) => Math.abs((value.since ?? 0) - item.since);
+    // In a history, the nearest entry with the same value, or else the one that holds instead.
+    const same = isInHistory(item) && values.filter(({ value }) => value === item.value).sort((a, b) => distance(a) - distance(b))[0];
+    return same || values.find((value) => holdsAt(value, item.since ?? null));
+  }
   const [source, target] = [item.source, item.target].map(partner);
   const alike = other.doc.links.filter((link) => link.source === source && link.target === target);
   const distance = (link) => Math.abs((link.since ?? 0) - (item.since ?? 0)); // a link may hold for several periods

@@ -4,7 +4,8 @@ class TextPanel {
   /** `found` holds the search's matches, and `other` is a document whose spans may be highlighted here too. */
   constructor(panel, doc, select, found, other = doc) {
     Object.assign(this, { panel, doc });
-    const spans = [doc, other].flatMap(({ mentions, events }) => [...mentions.flatMap(piecesOf), ...events]).concat(found, doc.pages);
+    const spans = [doc, other].flatMap(({ mentions, events, sentences }) => [...mentions.flatMap(piecesOf), ...events, ...sentences.values()])
+      .concat(found, doc.pages);
     const offsets = [0, doc.length, ...spans.flatMap(({ start, end }) => [start, end])];
     const cuts = [...new Set(offsets)].filter((cut) => cut <= doc.length).sort((a, b) => a - b);
     const positions = new Map(cuts.map((cut, i) => [cut, i]));
@@ -58,11 +59,12 @@ class TextPanel {
   update({ step, selected, evidence = [], differs = () => false }) {
     const read = step < this.doc.actions.length ? (this.doc.actions[step - 1]?.offset ?? 0) : Infinity;
     Object.assign(this, { step, selected, read });
-    const passages = evidence.filter((span) => span.kind === "event");
-    const pieces = evidence.filter((span) => span.kind !== "event").flatMap(piecesOf);
+    const isPassage = ({ kind }) => kind === "event" || kind === "sentence";
+    const passages = evidence.filter(isPassage);
+    const pieces = evidence.filter((span) => !isPassage(span)).flatMap(piecesOf);
     for (const segment of this.segments) {
       const mentions = segment.mentions.filter((mention) => exists(mention, step));
-      const ownerOf = (mention) => mention.object ?? mention.properties.find((p) => exists(p, step))?.object;
+      const ownerOf = (mention) => mention.object ?? mention.properties.find((p) => p.from <= step)?.object;
       const owner = mentions.map(ownerOf).find(Boolean);
       segment.element.style.setProperty("--color", owner?.color ?? "var(--faint)");
       setClasses(segment.element, {
