@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ..ontology.schema import Schema
-from .facts import Facts, Found, distinct
+from .facts import Facts, Found, changing_properties, distinct
+from .timelines import Timeline
 
 
 def one_per_document_class(
@@ -18,6 +19,10 @@ def one_per_document_class(
             own = [obj for obj in listed if obj.type == type]
             id = next((obj.id for obj in own if obj.id in known_ids), f"document-{len(documents) + 1}")
             documents[type] = Found(id, type, spec, _fields(own, dropped))
+            for name in changing_properties(spec):
+                timeline = documents[type].timelines[name] = Timeline()
+                for obj in own:
+                    timeline.extend(obj.timelines[name])
     return documents
 
 

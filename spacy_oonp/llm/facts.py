@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ..ontology.schema import ClassSpec
 from ..text.keys import value_key
+from .timelines import Timeline
 
 
 @dataclass
@@ -19,11 +20,13 @@ class Found:
     type: str
     spec: ClassSpec
     values: dict[str, list[str]]
+    timelines: dict[str, Timeline] = field(default_factory=dict)  # of the properties that change
 
     @property
     def value_keys(self) -> set[tuple[str, str]]:
-        """Each value's key, with the name of its property."""
-        return {(name, value_key(value)) for name, values in self.values.items() for value in values}
+        """Each value's key, with the name of its property. Values that change do not tell objects apart."""
+        lasting = {name: values for name, values in self.values.items() if not self.spec.properties[name].changes}
+        return {(name, value_key(value)) for name, values in lasting.items() for value in values}
 
     @property
     def is_nameless(self) -> bool:
@@ -50,12 +53,19 @@ class Facts:
     links: list[Link] = field(default_factory=list)
     ended: list[Link] = field(default_factory=list)  # links of earlier parts that this part has ended
 
+    @property
+    def broken_histories(self) -> int:
+        return sum(timeline.is_broken for obj in self.objects for timeline in obj.timelines.values())
+
     def to_record(self) -> dict[str, Any]:
         """The objects and links of a weak record."""
         ids = {obj.id: f"o{number}" for number, obj in enumerate(self.objects, 1)}
         objects = []
         for obj in self.objects:
             properties = {name: _as_property(value) for name, value in obj.written_values().items()}
+            for name, timeline in obj.timelines.items():
+                if history := timeline.to_history():
+                    properties[name]["history"] = history
             objects.append({"id": ids[obj.id], "type": obj.type, "properties": properties})
         links = [{"type": type, "source": ids[source], "target": ids[target]} for type, source, target in self.links]
         return {"objects": objects, "links": links}
@@ -76,3 +86,7 @@ def distinct(values: Iterable[str]) -> list[str]:
 def name_properties(spec: ClassSpec) -> list[str]:
     """The properties that are copied from an object's own mentions. An event or a document has none."""
     return [name for name, prop in spec.properties.items() if prop.type == "text" and not prop.labels]
+
+
+def changing_properties(spec: ClassSpec) -> list[str]:
+    return [name for name, prop in spec.properties.items() if prop.changes]

@@ -13,6 +13,7 @@ from ..text.keys import same_value
 from .facts import Facts, Found, Link, distinct, name_properties
 from .namesakes import Namesakes
 from .repeats import Description, describe, find_repeats
+from .timelines import Timeline
 
 Ids = dict[str, str]  # from a part's ids to the whole's
 
@@ -51,7 +52,7 @@ class Whole:
 
     def _create(self, obj: Found) -> str:
         id = f"known-{len(self.objects) + 1}"  # unlike the ids that a model makes up, so that none matches by chance
-        self.objects[id] = replace(obj, id=id, values=dict(obj.values))
+        self.objects[id] = replace(obj, id=id, values=dict(obj.values), timelines={})
         self._found.append(self.objects[id])
         self._namesakes.add(self.objects[id])
         return id
@@ -107,6 +108,9 @@ class Whole:
 
     def _add_values(self, later: Found, earlier: Found) -> None:
         for name, spec in earlier.spec.properties.items():
+            if spec.changes:
+                self._add_changes(name, later, earlier)
+                continue
             old, new = earlier.values.get(name), later.values.get(name)
             if new is None and not old:
                 earlier.values.pop(name, None)  # This part may have a value, so "none" is no longer sure.
@@ -116,6 +120,17 @@ class Whole:
                 earlier.values[name] = distinct([*(old or ()), *new])
             elif not same_value(old[0], new[0]):
                 self._settle_conflict(name, later, earlier)
+
+    def _add_changes(self, name: str, later: Found, earlier: Found) -> None:
+        """For a property that changes, another value is no conflict. Null is a change only if a sentence is quoted."""
+        new, changes = later.values.get(name), later.timelines.get(name, Timeline())
+        if new is None and (changes.changes or changes.is_broken or not earlier.values.get(name)):
+            earlier.values.pop(name, None)
+        elif new is not None and (new or changes.changes):
+            earlier.values[name] = new
+        timeline = earlier.timelines.setdefault(name, Timeline())
+        timeline.extend(changes)
+        timeline.check_ending(earlier.values.get(name))
 
     def _settle_conflict(self, name: str, later: Found, earlier: Found) -> None:
         """Two parts give different values for a property that holds only one."""

@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 import regex
 
-_CLOSERS = r"""["'”’»)）」』]*+"""
-# A full stop after a short capitalised word, or before a number or a small letter, may only end an abbreviation.
-_SENTENCE_END = rf"(?<!\b\p{{Lu}}\p{{L}}{{0,3}})[.!?]{_CLOSERS}\s++(?![\p{{Ll}}\d])|[。！？।؟]{_CLOSERS}\s*+"
+from ..text.sentences import CLOSERS, SENTENCE_END
+
 # Where to cut, from the best place to the worst. A cut is made at the end of a match.
-_BETWEEN_SENTENCES = (r"\n[^\S\n]*+\n\s*+", rf"[.!?。！？।؟]{_CLOSERS}[^\S\n]*+\n\s*+(?!\p{{Ll}})", _SENTENCE_END)
+_BETWEEN_SENTENCES = (r"\n[^\S\n]*+\n\s*+", rf"[.!?。！？।؟]{CLOSERS}[^\S\n]*+\n\s*+(?!\p{{Ll}})", SENTENCE_END)
 _INSIDE_SENTENCE = (r"\n", r"[;,]\s++|[；，、]", r"\s++", r"\X")
 _MARGIN = 20  # characters that a pattern may look at, on either side of the range that is searched
 

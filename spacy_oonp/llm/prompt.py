@@ -5,11 +5,12 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from ..ontology.records import Record
+from ..ontology.records import Property, Record
 from ..ontology.records.weak import weaken
 from ..ontology.schema import Schema
 from ..ontology.schema.specs import ClassSpec, PropertySpec
-from .facts import Facts, Found, Link
+from .facts import Facts, Found, Link, changing_properties
+from .timelines import HISTORIES, UNNAMED, quoted_changes
 
 Message = dict[str, str]
 
@@ -26,13 +27,21 @@ The reply has this form:
 {"objects": {"CLASS": [{"id": "ID", "properties": {"PROPERTY": "VALUE"}}]}, \
 "links": {"TYPE": [{"source": "ID", "target": "ID"}]}}
 """
-# These two are added only where the schema needs them, so that the instructions of other schemas stay as they are.
+# These three are added only where the schema needs them, so that the instructions of other schemas stay as they are.
 _DOCUMENT_INSTRUCTIONS = """\
 A class that is marked "the document itself" has exactly one object, whose properties are the fields of this \
 document, and not of another that it cites. Give that object alone, in place of a list.
 """
 _MANY_INSTRUCTIONS = """\
 A property that is marked "a list" takes a list of strings, with each value once. Use [] if there is none.
+"""
+_CHANGES_INSTRUCTIONS = f"""\
+A property that is marked "changes" may have one value after another. Under "properties", give the one that holds at \
+the end of the document. Beside "properties", give the object "{HISTORIES}", in this form:
+{{"PROPERTY": [{{"sentence": "SENTENCE", "value": "VALUE"}}]}}
+List the first value and every change, in the order of the document. Copy exactly the whole sentence that sets the \
+value, which need not name the object. The "sentence" is null for a value that holds before the document begins. The \
+"value" is null if the property has none from then on, and "{UNNAMED}" if it has one that the document does not name.
 """
 _PART_INSTRUCTIONS = """\
 This document is long, so you get one "part" of it, which may begin with the end of the part before. "known" has \
@@ -65,12 +74,23 @@ def _value_of(spec: PropertySpec) -> dict[str, Any]:
     return _described({"anyOf": [value, {"type": "null"}]}, spec.description)
 
 
+def _history_of(spec: PropertySpec) -> dict[str, Any]:
+    value = {"type": "string"} | ({"enum": list(dict.fromkeys([*spec.values, UNNAMED]))} if spec.values else {})
+    change = {
+        "sentence": {"anyOf": [{"type": "string"}, {"type": "null"}]},
+        "value": {"anyOf": [value, {"type": "null"}]},
+    }
+    return {"type": "array", "items": _object_of(change)}
+
+
 def reply_schema(schema: Schema, *, can_end: Sequence[str] = ()) -> dict[str, Any]:
     text = {"type": "string"}
     objects, links = {}, {}
     for name, spec in schema.objects.items():
         properties = _object_of({key: _value_of(prop) for key, prop in spec.properties.items()})
-        item = _object_of({"id": text, "properties": properties})
+        histories = {key: _history_of(spec.properties[key]) for key in changing_properties(spec)}
+        changes = {HISTORIES: _object_of(histories)} if histories else {}
+        item = _object_of({"id": text} | changes | {"properties": properties})
         objects[name] = _described(item if spec.document else {"type": "array", "items": item}, spec.description)
     for name, link in schema.links.items():
         item = _object_of({"source": text, "target": text})
@@ -94,13 +114,15 @@ def _instructions(schema: Schema) -> str:
         lines.append(_DOCUMENT_INSTRUCTIONS)
     if any(prop.many for spec in specs for prop in spec.properties.values()):
         lines.append(_MANY_INSTRUCTIONS)
+    if any(map(changing_properties, specs)):
+        lines.append(_CHANGES_INSTRUCTIONS)
     lines.append("Classes, and their properties:")
     for name, spec in schema.objects.items():
         mark = " (an event)" if spec.event else " (the document itself)" if spec.document else ""
         lines.append(line(f"- {name}{mark}", spec.description))
         for key, prop in spec.properties.items():
             kind = f"one of {json.dumps(prop.values, ensure_ascii=False)}" if prop.values else "text"
-            kind = f"a list, each {kind}" if prop.many else kind
+            kind = f"a list, each {kind}" if prop.many else f"changes, {kind}" if prop.changes else kind
             lines.append(line(f"  - {key} ({kind})", prop.description))
     lines += ["", "Links:"] if schema.links else []
     for name, link in schema.links.items():
@@ -119,7 +141,9 @@ def as_reply(record: Record, schema: Schema) -> dict[str, Any]:
         spec, given = schema.objects[obj.type], obj.properties or {}
         values = {name: weak.values_of(given[name]) if name in given else [] for name in spec.properties}
         properties = Found(obj.id, obj.type, spec, values).written_values()
-        _enter(objects, obj.type, spec, {"id": obj.id, "properties": properties})
+        histories = {name: quoted_changes(weak, given.get(name, Property())) for name in changing_properties(spec)}
+        changes = {HISTORIES: histories} if histories else {}
+        _enter(objects, obj.type, spec, {"id": obj.id} | changes | {"properties": properties})
     for link in weak.links or ():
         links[link.type].append({"source": link.source, "target": link.target})
     return {"objects": objects, "links": links}

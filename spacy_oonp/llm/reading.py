@@ -43,6 +43,15 @@ class Reading:
 
     def run(self) -> Facts:
         """Raises RecordError if any request fails, so that the facts of some parts never pass for the whole."""
+        facts = self._read()
+        for obj in facts.objects:
+            for name, timeline in obj.timelines.items():
+                timeline.check_ending(obj.values.get(name))
+        if broken := facts.broken_histories:
+            self.tally.dropped["histories that are incomplete or misquoted, of which the last value stays"] += broken
+        return facts
+
+    def _read(self) -> Facts:
         parts = cut_into_parts(self.text, self.max_characters)
         if len(parts) <= 1:
             return self._ask(self.prompt, parts[0], Facts()) if parts else facts_of_blank_text(self.prompt.schema)

@@ -9,11 +9,13 @@ from typing import Any
 from ..errors import RecordError
 from ..ontology.schema import PropertySpec, Schema
 from ..text.search import Place, TextSearch
+from ..text.sentences import after_punctuation
 from ..validation import find_name
 from .documents import one_per_document_class
-from .facts import Facts, Found, Link, distinct, name_properties
+from .facts import Facts, Found, Link, changing_properties, distinct, name_properties
 from .parts import Part
 from .reply_json import Reply, ReplyLink, ReplyObject, find_reply
+from .timelines import HISTORIES, UNNAMED, Timeline
 
 _Named = dict[str | None, list[Found]]  # by the model's ids, which may repeat in each class
 
@@ -52,7 +54,8 @@ class ReplyReader:
             if names and not any(map(values.get, names)) and not known_id:
                 self.dropped["objects with no name in the text"] += 1
                 continue
-            objects.append(Found(known_id or f"o{len(objects) + 1}", type, spec, values))
+            timelines = {name: self._timeline(item, type, name, part, reply) for name in changing_properties(spec)}
+            objects.append(Found(known_id or f"o{len(objects) + 1}", type, spec, values, timelines))
             if item.id is not None:
                 named.setdefault(item.id, []).append(objects[-1])
         for obj in known:
@@ -64,18 +67,49 @@ class ReplyReader:
 
     def _values(self, item: ReplyObject, type: str, part: Part, reply: Reply) -> dict[str, list[str]]:
         """The values to keep. A property that loses all its values is left out, which marks it as unknown."""
-        specs = self.schema.objects[type].properties
+        spec = self.schema.objects[type]
+        specs = spec.properties
         values: dict[str, list[str]] = {}
         for written, given in item.values.items():
+            if written == HISTORIES and written not in (item.properties or {}) and changing_properties(spec):
+                continue
             if (name := find_name(written, specs)) is None:
                 self.dropped["unknown properties"] += 1
                 continue
             listed = given if specs[name].many and isinstance(given, list) else [given]
-            listed = [one for one in listed if one is not None and str(one).strip()]
+            empty = ("", UNNAMED) if specs[name].changes else ("",)
+            listed = [one for one in listed if one is not None and str(one).strip() not in empty]
             kept = [value for one in listed if (value := self._checked(one, specs[name], part, reply))]
             if kept or not listed:
                 values[name] = distinct(kept)
         return values
+
+    def _timeline(self, item: ReplyObject, type: str, name: str, part: Part, reply: Reply) -> Timeline:
+        histories = (item.model_extra or {}).get(HISTORIES)
+        listed = histories.get(find_name(name, histories)) if isinstance(histories, dict) else None
+        timeline = Timeline(is_broken=not isinstance(listed, list | None))
+        for change in listed if isinstance(listed, list) else ():
+            if not isinstance(change, dict) or not change.keys() >= {"sentence", "value"}:
+                return Timeline(is_broken=True)
+            value, offset = change["value"], self._end_of(change["sentence"], part)
+            if value not in (None, UNNAMED):
+                value = self._checked(value, self.schema.objects[type].properties[name], part, reply)
+                timeline.is_broken |= value is None
+            if offset is None:
+                timeline.is_broken = True
+            else:
+                timeline.add(offset, value)
+        return timeline
+
+    def _end_of(self, sentence: Any, part: Part) -> int | None:
+        """Where a quoted sentence ends, if it stands once in the part. No sentence means before the first."""
+        if sentence is None:
+            return 0
+        places = self.search.find(sentence.strip().rstrip(".。")) if isinstance(sentence, str) else []
+        ends = [end for start, end in places if part.reaches(start, end)]
+        closed = {end: after_punctuation(self.search.layout.source, end) for end in ends}
+        ends = [end for end in ends if closed[end] > end] or ends  # a short sentence may also begin a longer one
+        return closed[ends[0]] if len(ends) == 1 else None
 
     def _checked(self, given: Any, spec: PropertySpec, part: Part, reply: Reply) -> str | None:
         """One value, as the schema or the text spells it. None if it is dropped."""
