@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 
-# The full-width forms count too. So does a sign after apostrophes, so that a cell's escaping can be undone.
-_SIGN = "[-=+@－＝＋＠]"
+from ..inputs.tables.escapes import _BEFORE_SIGN, _SIGN
+
+# A sign after apostrophes counts too, so that a cell's escaping can be undone.
 _AT_START = re.compile(rf"'*(\s*{_SIGN}|[\t\r\0])")
 # A spreadsheet that splits at semicolons or tabs does not see our quotes, so to it a cell also starts after these.
-_INSIDE = re.compile(rf"""(?<=[;\t\r\n])(?='*+(?:"|[^\S\t\r\n])*+{_SIGN})""")
+_INSIDE = re.compile(rf"""(?<=[;\t\r\n])(?='*+{_BEFORE_SIGN})""")
 
 
 def starts_formula(cell: str) -> bool:
