@@ -9,7 +9,7 @@ from typing import Any
 
 from ..errors import OonpWarning
 from ..extras import import_extra
-from .nodes import flat_objects, with_lists_as_json
+from .nodes import flat_objects, history_attributes, with_lists_as_json
 from .tables import EXPORT_VERSION, Row, Tables, document_tables
 
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -42,6 +42,7 @@ def _graph(documents: Iterable[Tables]) -> Any:
     graph = import_extra("networkx", extra="graph").MultiDiGraph(oonp_export_version=EXPORT_VERSION)
     for tables in documents:
         graph.add_nodes_from((row["id"], _attributes(row, "id")) for row in flat_objects(tables))
+        graph.add_nodes_from(history_attributes(tables).items())
         graph.add_edges_from(
             (row["source_id"], row["target_id"], row["id"], _attributes(row, "id", "source_id", "target_id"))
             for row in tables["links"]

@@ -29,14 +29,20 @@ _LABELS = {
     "mentions": "OonpMention",
     "properties": "OonpProperty",
     "entities": "OonpEntity",
+    "property_history": "OonpHistoryEntry",
 }
+# The file, table, column and type of each relationship. Those of histories have a file of their own, so an import may
+# leave them out, and types of their own, so no query takes a past value for a present one.
 _STRUCTURE = [
-    ("objects", "document_id", "IN_DOCUMENT"),
-    ("mentions", "document_id", "IN_DOCUMENT"),
-    ("mentions", "object_id", "REFERS_TO"),
-    ("properties", "object_id", "PROPERTY_OF"),
-    ("properties", "mention_id", "COPIED_FROM"),
+    ("structure", "objects", "document_id", "IN_DOCUMENT"),
+    ("structure", "mentions", "document_id", "IN_DOCUMENT"),
+    ("structure", "mentions", "object_id", "REFERS_TO"),
+    ("structure", "properties", "object_id", "PROPERTY_OF"),
+    ("structure", "properties", "mention_id", "COPIED_FROM"),
+    ("history_structure", "property_history", "object_id", "HISTORY_OF"),
+    ("history_structure", "property_history", "mention_id", "ENTRY_COPIED_FROM"),
 ]
+_EVIDENCE = {"evidence": "evidence:string[]"}
 # `flat_objects` gives no property these names.
 _KEY, _LABEL = "property_:ID", "property_:LABEL"
 _ENDS = {"source_id": ":START_ID", "target_id": ":END_ID"}
@@ -44,8 +50,9 @@ _ENDS = {"source_id": ":START_ID", "target_id": ":END_ID"}
 
 def write(documents: Iterable[Tables], folder: Path, *, escape_formulas: bool) -> None:
     headers = {table: _node_header(table) for table in _LABELS}
-    headers["links"] = _typed("links") | _ENDS | {"type": ":TYPE", "evidence": "evidence:string[]"}
-    headers["structure"] = headers["identity"] = _ENDS | {"type": ":TYPE"}
+    headers["links"] = _typed("links") | _ENDS | {"type": ":TYPE"} | _EVIDENCE
+    headers["property_history"] |= _EVIDENCE
+    headers["structure"] = headers["identity"] = headers["history_structure"] = _ENDS | {"type": ":TYPE"}
     compressed = set()
     with ExitStack() as stack:
         # An object's columns are known only after the last document, so rows wait on disk for their header.
@@ -94,24 +101,32 @@ def _node_header(table: str) -> dict[str, str]:
 
 
 def _rows(tables: Tables) -> Iterator[tuple[str, Row]]:
+    evidence = _evidence(tables)
     for table, label in _LABELS.items():
         for row in map(with_lists_as_json, flat_objects(tables)) if table == "objects" else tables[table]:
             labels = f"{label};{percent_encode(row['type'], ';')}" if table == "objects" else label
-            yield table, row | {_KEY: _key(table, row["id"]), _LABEL: labels}
-    evidence = defaultdict(list)
-    for row in tables["evidence"]:
-        evidence[row["link_id"]].append(row["mention_id"])
+            more = {"evidence": evidence.get(row["id"])} if table == "property_history" else {}
+            yield table, row | more | {_KEY: _key(table, row["id"]), _LABEL: labels}
     for row in tables["links"]:
-        yield "links", row | {"evidence": ";".join(evidence[row["id"]]) or None}
-    for table, column, type in _STRUCTURE:
+        yield "links", row | {"evidence": evidence.get(row["id"])}
+    for file, table, column, type in _STRUCTURE:
         for row in tables[table]:
             if row[column] is not None:
                 target = _key("documents", row[column]) if column == "document_id" else row[column]
-                yield "structure", {"source_id": row["id"], "target_id": target, "type": type}
+                yield file, {"source_id": row["id"], "target_id": target, "type": type}
     # These have a file of their own, so an import that leaves out the entities finds no dangling relationship.
     for row in tables["objects"]:
         if row["kb_id"] is not None:
             yield "identity", {"source_id": row["id"], "target_id": _key("entities", row["kb_id"]), "type": "IS_ENTITY"}
+
+
+def _evidence(tables: Tables) -> dict[str, str]:
+    """By the id of a link or of an entry of a history, its mentions' ids as the importer reads an array."""
+    mentions = defaultdict(list)
+    for table, column in (("evidence", "link_id"), ("history_evidence", "history_id")):
+        for row in tables[table]:
+            mentions[row[column]].append(row["mention_id"])
+    return {id: ";".join(own) for id, own in mentions.items()}
 
 
 def _key(table: str, id: str) -> str:

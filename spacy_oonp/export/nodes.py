@@ -6,7 +6,8 @@ import re
 from ..ontology.records.versions import PARSED_KEYS
 from .tables import COLUMNS, Row, Tables, is_one_of_many
 
-_DOT_BEFORE_PART = re.compile(rf"\.(?=({'|'.join(PARSED_KEYS)})s?$)")
+_DOT_BEFORE_PART = re.compile(rf"\.(?=(({'|'.join(PARSED_KEYS)})s?|history)$)")
+_ENTRY_KEYS = ("since", "until", "score", *PARSED_KEYS, "sentence")
 
 
 def flat_objects(tables: Tables) -> list[Row]:
@@ -28,6 +29,15 @@ def flat_objects(tables: Tables) -> list[Row]:
             rows[id][name] = own[0]["value"]
             rows[id] |= {f"{name}.{part}": own[0][part] for part in parts}
     return list(rows.values())
+
+
+def history_attributes(tables: Tables) -> dict[str, Row]:
+    """By object id, the attributes such as `price.history`. Each is a list of entries, and each entry has a `value`."""
+    found: dict[str, Row] = {}
+    for row in tables["property_history"]:
+        entry = {"value": row["value"]} | {key: row[key] for key in _ENTRY_KEYS if row[key] is not None}
+        found.setdefault(row["object_id"], {}).setdefault(f"{_column_name(row['name'])}.history", []).append(entry)
+    return found
 
 
 def with_lists_as_json(row: Row) -> Row:

@@ -8,11 +8,11 @@ from itertools import islice
 from typing import Any
 
 from ..errors import RecordError
-from ..ontology.elements import read_objects
-from ..ontology.records import Property, Record
+from ..ontology.records import Property, Record, Value
 from ..ontology.records.derived import MatchedRecord
-from ..ontology.records.triggers import passage_classes, trigger_words
+from .changing_sentences import ChangingSentences
 from .entities import Entities
+from .labels import object_labels
 
 # Raise it when a table, column or id changes its meaning: users keep what they export.
 EXPORT_VERSION = 1
@@ -69,6 +69,23 @@ COLUMNS: dict[str, dict[str, type]] = {
     },
     "evidence": {"document_id": str, "link_id": str, "mention_id": str},
     "entities": {"id": str, "type": str, "label": str, "documents": int, "objects": int},
+    # Past values are not among the `properties`, where a query would take them for present ones.
+    "property_history": {
+        "id": str,
+        "document_id": str,
+        "object_id": str,
+        "name": str,
+        "value": str,
+        "mention_id": str,
+        "score": float,
+        "number": float,
+        "unit": str,
+        "date": str,
+        "since": int,
+        "until": int,
+        "sentence": str,
+    },
+    "history_evidence": {"document_id": str, "history_id": str, "mention_id": str},
 }
 
 
@@ -76,6 +93,7 @@ class DocumentTables(Tables):
     """The rows of one record."""
 
     unknown: frozenset[str] = frozenset()  # the tables that are empty because the record lacks their key
+    without_history: frozenset[tuple[str, str]] = frozenset()  # the class and name of each property that lacks that key
     is_matched = False  # whether it was just matched with a table of known things
 
 
@@ -147,7 +165,7 @@ def _json(value: Any) -> str | None:
 def _rows(record: Record, document_id: str) -> DocumentTables:
     tables = DocumentTables({name: [] for name in COLUMNS})
     tables.unknown = frozenset(key for key in ("mentions", "objects", "links") if getattr(record, key) is None)
-    prefix = percent_encode(document_id, "#;") + "#"
+    prefix, sentences = percent_encode(document_id, "#;") + "#", ChangingSentences(record.text)
 
     def name(*parts: str | int | None) -> str | None:
         return None if None in parts else prefix + "/".join(percent_encode(str(part), "#;/") for part in parts)
@@ -159,27 +177,36 @@ def _rows(record: Record, document_id: str) -> DocumentTables:
         place = {"text": record.text[span.start : span.end], "start_char": span.start, "end_char": span.end}
         add("mentions", id=name(kind, i), object_id=name(owner), kind=kind, label=span.label, **place, **more)
 
-    def add_value(id: str | None, owner: str, key: str, prop: Property) -> None:
+    def add_value(table: str, id: str | None, owner: str, key: str, prop: Value, **more: Any) -> None:
         ids = {"id": id, "object_id": name(owner), "mention_id": name("mention", prop.mention)}
         parsed = {"number": None if prop.number is None else float(prop.number), "unit": prop.unit}
-        add("properties", name=key, value=record.value_of(prop), score=prop.score, date=prop.date, **ids, **parsed)
+        add(table, name=key, value=record.value_of(prop), score=prop.score, date=prop.date, **ids, **parsed, **more)
+
+    def add_property(owner: str, key: str, prop: Property) -> None:
+        if not prop.values:  # An empty list has one row without a value, as a single value that is null has.
+            add_value("properties", name("property", owner, key), owner, key, prop)
+        for i, value in enumerate(prop.values or ()):
+            add_value("properties", name("property", owner, key, i), owner, key, value)
+        for i, entry in enumerate(prop.history or ()):
+            id, sentence = name("history", owner, key, i), sentences.ending_at(entry.since)
+            add_value(
+                "property_history", id, owner, key, entry, since=entry.since, until=entry.until, sentence=sentence
+            )
+            for index in dict.fromkeys(entry.evidence or ()):
+                add("history_evidence", history_id=id, mention_id=name("mention", index))
 
     meta, extra = _json(record.meta), _json(record.model_extra or None)
     tables["documents"].append({"id": document_id, "text": record.text, "meta": meta, "extra": extra})
 
-    objects = record.objects or []
-    labels = {id: str(obj) for id, obj in read_objects(record.to_dict()).items()}
-    if record.event_spans:
-        labels |= trigger_words(record, passage_classes([record]))
+    objects, labels = record.objects or [], object_labels(record)
     for obj in objects:
-        label = " ".join(labels[obj.id].split()) or labels[obj.id]
-        values = {"type": obj.type, "label": label, "event": obj.event, "score": obj.score}
+        values = {"type": obj.type, "label": labels[obj.id], "event": obj.event, "score": obj.score}
         add("objects", id=name(obj.id), local_id=obj.id, kb_id=record.kb_id_of(obj), kb_score=obj.kb_score, **values)
         for key, prop in (obj.properties or {}).items():
-            if not prop.values:  # An empty list has one row without a value, as a single value that is null has.
-                add_value(name("property", obj.id, key), obj.id, key, prop)
-            for i, entry in enumerate(prop.values or ()):
-                add_value(name("property", obj.id, key, i), obj.id, key, entry)
+            add_property(obj.id, key, prop)
+    tables.without_history = frozenset(
+        (obj.type, key) for obj in objects for key, prop in (obj.properties or {}).items() if prop.history is None
+    )
 
     owners = {index: obj.id for obj in objects for index in obj.mentions or ()}
     for i, mention in enumerate(record.mentions or ()):

@@ -14,6 +14,7 @@ from .tables import EXPORT_VERSION, Tables
 
 _PREFIXES = {
     "oonp": f"urn:oonp:export:{EXPORT_VERSION}:",
+    "history": f"urn:oonp:export:{EXPORT_VERSION}:history:",
     "class": "urn:oonp:class:",
     "property": "urn:oonp:property:",
     "link": "urn:oonp:link:",
@@ -26,6 +27,7 @@ _CLASSES = {
     "properties": "Property",
     "links": "Link",
     "entities": "Entity",
+    "property_history": "HistoryEntry",
 }
 
 
@@ -60,6 +62,8 @@ def _resource(id: str, table: str = "") -> str:
 
 def _triples(tables: Tables, literal: Callable[[Any], str]) -> Iterator[tuple[str, str, str]]:
     for table, name in _CLASSES.items():
+        # A history has predicates of its own, or else a query for oonp:value would find past values too.
+        prefix = "history" if table == "property_history" else "oonp"
         for row in tables[table]:
             subject = _resource(row["id"], table)
             yield subject, "a", f"oonp:{name}"
@@ -70,11 +74,13 @@ def _triples(tables: Tables, literal: Callable[[Any], str]) -> Iterator[tuple[st
                     yield subject, "oonp:entity", _resource(value, "entities")
                 if column.endswith("_id") and column not in ("local_id", "kb_id"):
                     target = _resource(value, "documents" if column == "document_id" else "")
-                    yield subject, f"oonp:{column.removesuffix('_id')}", target
+                    yield subject, f"{prefix}:{column.removesuffix('_id')}", target
                 else:
-                    yield subject, f"oonp:{column}", literal(value)
+                    yield subject, f"{prefix}:{column}", literal(value)
     for row in tables["evidence"]:
         yield _resource(row["link_id"]), "oonp:evidence", _resource(row["mention_id"])
+    for row in tables["history_evidence"]:
+        yield _resource(row["history_id"]), "history:evidence", _resource(row["mention_id"])
     for row in tables["objects"]:
         yield _resource(row["id"]), "a", _term("class", row["type"])
         yield _resource(row["id"]), "rdfs:label", literal(row["label"])

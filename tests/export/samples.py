@@ -7,6 +7,8 @@ import re
 
 from hypothesis import strategies as st
 
+from tests.corpora import ROOT
+
 STORY = {
     "id": "a",
     "text": "Ann took a bike worth $90. She left it.",
@@ -62,6 +64,16 @@ def identified(id="a", kb_id="Q1"):
     record["mentions"][0]["kb_id"] = kb_id
     record["objects"][2]["properties"]["value"] |= {"number": 90, "unit": "USD"}
     return record
+
+
+def medication():
+    """The record of docs/databases.md. It has two histories, and an object that the text never mentions."""
+    page = (ROOT / "docs" / "databases.md").read_text(encoding="utf-8")
+    return json.loads(re.search("^```json\n(.*?)^```", page, re.M | re.S)[1])
+
+
+def history_of(record, position, name):
+    return record["objects"][position]["properties"][name]["history"]
 
 
 def named(text, id="d"):

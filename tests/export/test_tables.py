@@ -14,7 +14,7 @@ def cells(rows, *columns):
 
 def test_version_1_has_these_rows():
     tables = Ontology.from_dict(STORY).to_tables()
-    assert tables.pop("entities") == []
+    assert tables.pop("entities") == tables.pop("property_history") == tables.pop("history_evidence") == []
     released = {"documents": 4, "objects": 7, "mentions": 9, "properties": 7, "links": 8, "evidence": 3}
     assert {name: [tuple(row.values())[: released[name]] for row in rows] for name, rows in tables.items()} == {
         "documents": [("a", STORY["text"], '{"court": "北区"}', '{"url": "file-7"}')],

@@ -28,13 +28,36 @@ def export_for_correction(
     check_outputs((path, kind), inputs=(inputs := list(inputs)))
     if not (checked := list(map(Record.from_dict, records))):
         raise OonpError(f"There are no records, so {path} is left as it was. Check the input.")
-    names = Names(schema or draft_schema(checked))
     losses: Counter[str] = Counter()
-    placed = _placed([conform(record, names.schema) for record in checked], names.schema, losses)
+    checked = [_without_histories(record, losses) for record in checked]
+    names = Names(schema or draft_schema(checked))
+    mentioned = [_without_unmentioned(conform(record, names.schema), losses) for record in checked]
+    placed = _placed(mentioned, names.schema, losses)
     with staged_folder(path, kind, inputs=inputs) as stage:
         write((to_page(record, names, losses) for record in placed), stage, names, losses, path)
     for topic, count in (+losses).items():
         warnings.warn(f"{tool} cannot hold {topic} ({count:,}).", OonpWarning, stacklevel=3)
+
+
+def _without_histories(record: Record, losses: Counter[str]) -> Record:
+    """A tool shows one value for a property, which is the one at the end of the text."""
+    record = record.model_copy(deep=True)
+    for prop in (prop for obj in record.objects or () for prop in (obj.properties or {}).values()):
+        losses["histories, so a property that changes comes back with only its value at the end"] += bool(prop.history)
+        prop.history = None
+    return record
+
+
+def _without_unmentioned(record: Record, losses: Counter[str]) -> Record:
+    """Leave out the given objects that have no mention. They would make the record weak, and cost it all its spans."""
+    weak = [obj for obj in record.objects or () if obj.is_weak]
+    if not weak or record.mentions is None or any(obj.mentions is None for obj in weak):
+        return record
+    ids = {obj.id for obj in weak}
+    losses["objects that the text never mentions, and their links"] += len(ids)
+    objects = [obj for obj in record.objects or () if obj.id not in ids]
+    links = record.links and [link for link in record.links if not {link.source, link.target} & ids]
+    return record.model_copy(update={"objects": objects, "links": links})
 
 
 def _placed(records: list[Record], schema: Schema, losses: Counter[str]) -> Iterator[Record]:

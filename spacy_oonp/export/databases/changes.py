@@ -10,7 +10,7 @@ from typing import Any
 
 from ..tables import COLUMNS, Row, Tables, is_one_of_many
 from .connection import Database
-from .layout import DOCUMENT_TABLES, key_columns
+from .layout import DOCUMENT_TABLES, key_columns, table_names
 
 _MOVING = "#moving#"  # no id starts like this
 
@@ -43,11 +43,12 @@ class Changes:
 
 
 def apply(db: Database, batch: Sequence[Changes]) -> None:
+    names = table_names(db)
     for table in DOCUMENT_TABLES:
-        key = key_columns(table)
+        name, key = names[table], key_columns(table)
         where = "WHERE " + " AND ".join(f"{column} = ?" for column in key)
         deleted = [_key(table, row) for changes in batch for row in changes.deleted[table]]
-        db.execute_many(f"DELETE FROM {table} {where}", deleted)
+        db.execute_many(f"DELETE FROM {name} {where}", deleted)
         moves, updates = [], []
         for before, row in (pair for changes in batch for pair in changes.updated[table]):
             place = _key(table, before)
@@ -55,10 +56,10 @@ def apply(db: Database, batch: Sequence[Changes]) -> None:
                 moves.append([_MOVING + place[0], *place])
                 place[0] = _MOVING + place[0]
             updates.append([*row.values(), *place])
-        db.execute_many(f"UPDATE {table} SET {key[0]} = ? {where}", moves)
-        db.execute_many(f"UPDATE {table} SET {', '.join(f'{c} = ?' for c in COLUMNS[table])} {where}", updates)
+        db.execute_many(f"UPDATE {name} SET {key[0]} = ? {where}", moves)
+        db.execute_many(f"UPDATE {name} SET {', '.join(f'{c} = ?' for c in COLUMNS[table])} {where}", updates)
         if inserted := [row for changes in batch for row in changes.inserted[table]]:
-            db.insert(table, inserted)
+            db.insert(name, inserted)
 
 
 def _key(table: str, row: Row) -> list[Any]:
@@ -81,7 +82,7 @@ def _by_meaning(tables: Tables) -> dict[str, dict[Hashable, Row]]:
         for row in sorted(tables[table], key=lambda row: row.get("id", "")):
             repeats[said := meaning(row)] += 1
             keyed[table][key := (said, repeats[said])] = row
-            if table not in ("documents", "evidence"):
+            if table != "documents" and "id" in COLUMNS[table]:
                 meanings[row["id"]] = key
 
     starts = defaultdict(list)
@@ -93,4 +94,6 @@ def _by_meaning(tables: Tables) -> dict[str, dict[Hashable, Row]]:
     index("properties", lambda row: (meanings.get(row["object_id"]), row["name"], _which_value(row)))
     index("links", lambda row: (row["type"], row["since"], *map(meanings.get, (row["source_id"], row["target_id"]))))
     index("evidence", lambda row: (meanings.get(row["link_id"]), meanings.get(row["mention_id"])))
+    index("property_history", lambda row: (meanings.get(row["object_id"]), row["name"], row["since"]))
+    index("history_evidence", lambda row: (meanings.get(row["history_id"]), meanings.get(row["mention_id"])))
     return keyed

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ..entities import Entities
 from ..tables import COLUMNS, Row
 from .connection import BATCH, Database
-from .layout import entities_table
+from .layout import table_names
 from .losses import Losses
 from .references import References
 
@@ -14,7 +14,7 @@ _NAMES = ("type", "label")
 
 class EntityTable:
     def __init__(self, db: Database) -> None:
-        self._db, self._table = db, entities_table(db)
+        self._db, self._table = db, table_names(db)["entities"]
         self._corrections: dict[str, Row] = {}  # for each entity to count again, the cells that a person changed
 
     def note(self, kb_ids: Iterable[str | None]) -> None:

@@ -13,6 +13,10 @@ from .vocabulary import Vocabulary
 
 _NOT_PARSED = "Some records lack objects, links or mentions that are stored. Export the output of `oonp parse`."
 _EMPTIED = "Some records have no objects, where the database has some."
+_NO_HISTORY = (
+    "Some records have a property without its history, where the database has one. "
+    "Export the output of a pipeline whose schema declares it with changes: true."
+)
 _STEP_LEFT_OUT = "Parsed values or ids of known things would be emptied. Check that --schema and --known are given."
 _UNKNOWN_AUTHOR = (
     "An earlier release stored these rows, so it is not known whether they were corrected by hand since. "
@@ -33,7 +37,7 @@ class Guards:
         self._examples = ""  # of names that this export does not know
 
     def check(self, record: DocumentTables, old: Reading, changes: Changes) -> None:
-        causes = [self._deleted_rows(record, old, changes), self._emptied_cells(record, old, changes)]
+        causes = [check(record, old, changes) for check in (self._deleted_rows, _lost_histories, self._emptied_cells)]
         if old.written is None:
             causes.append(self._possible_corrections(old, changes))
         for cause in filter(None, causes):
@@ -89,6 +93,14 @@ class Guards:
         if overwritten or added:
             self._losses.counts["possible corrections"] += overwritten + added
         return _UNKNOWN_AUTHOR if overwritten or added or any(changes.deleted.values()) else None
+
+
+def _lost_histories(record: DocumentTables, old: Reading, changes: Changes) -> str | None:
+    """An empty history says that there was never a value. An absent one says nothing, so it replaces none."""
+    types = {row["id"]: name_key(str(row["type"])) for row in old.rows["objects"]}
+    deleted = {(types.get(row["object_id"]), name_key(str(row["name"]))) for row in changes.deleted["property_history"]}
+    lacking = {(name_key(type), name_key(name)) for type, name in record.without_history}
+    return _NO_HISTORY if deleted & lacking else None
 
 
 def _emptied(before: Row, after: Row) -> list[str]:

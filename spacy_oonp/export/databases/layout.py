@@ -10,6 +10,7 @@ from .connection import Database
 DATABASE_VERSION = 3
 
 DOCUMENT_TABLES = [table for table in COLUMNS if table != "entities"]
+_FIRST_TABLES = ["documents", "objects", "mentions", "properties", "links", "evidence"]
 _ADDED_IN_2 = {"objects": ["kb_id", "kb_score"], "mentions": ["kb_id"], "properties": ["number", "unit", "date"]}
 REFERENCES = {
     "document_id": "documents",
@@ -18,7 +19,9 @@ REFERENCES = {
     "target_id": "objects",
     "mention_id": "mentions",
     "link_id": "links",
+    "history_id": "property_history",
 }
+_KEYS = {"evidence": ["link_id", "mention_id"], "history_evidence": ["history_id", "mention_id"]}
 
 
 def prepare(db: Database) -> int:
@@ -30,7 +33,9 @@ def prepare(db: Database) -> int:
             f"{db.name} holds export version {version}, and this spacy-oonp writes version {DATABASE_VERSION}. "
             "Upgrade spacy-oonp, or export into a new database."
         )
-    if version and (missing := [table for table in DOCUMENT_TABLES if table not in present]):
+    names = table_names(db)
+    expected = _FIRST_TABLES if version < 3 else DOCUMENT_TABLES
+    if version and (missing := [table for table in expected if names[table] not in present]):
         raise OonpError(
             f"{db.name} holds export version {version}, but its table {missing[0]!r} is gone. "
             "Restore it, or export into a new database."
@@ -40,10 +45,12 @@ def prepare(db: Database) -> int:
     if version == 1:
         _add_columns(db)
     if version < 2:
-        _create(db, "entities", "oonp_entities" if "entities" in present else "entities")
+        _create(db, "entities")
         db.execute("CREATE INDEX oonp_objects_kb_id ON objects (kb_id)")
         db.execute("CREATE TABLE oonp_views (class TEXT PRIMARY KEY NOT NULL, layout TEXT NOT NULL)")
     if version < 3:
+        _create(db, "property_history")
+        _create(db, "history_evidence")
         db.execute("CREATE TABLE oonp_vocabularies (id TEXT PRIMARY KEY NOT NULL, names TEXT NOT NULL)")
         db.execute(
             "CREATE TABLE oonp_readings (document_id TEXT NOT NULL, number INTEGER NOT NULL, "
@@ -54,12 +61,14 @@ def prepare(db: Database) -> int:
 
 
 def key_columns(table: str) -> list[str]:
-    return ["link_id", "mention_id"] if table == "evidence" else ["id"]
+    return _KEYS.get(table, ["id"])
 
 
-def entities_table(db: Database) -> str:
-    """The name of our table of entities. It is oonp_entities if the user had a table `entities` first."""
-    return "oonp_entities" if "oonp_entities" in db.names() else "entities"
+def table_names(db: Database) -> dict[str, str]:
+    """What our tables are called. One that a later version added starts with oonp_ if its name was taken by then."""
+    present = db.names()
+    moved = {table for table in COLUMNS if table not in _FIRST_TABLES and f"oonp_{table}" in present}
+    return {table: f"oonp_{table}" if table in moved else table for table in COLUMNS}
 
 
 def read_documents(db: Database, ids: Sequence[str]) -> dict[str, Tables]:
@@ -67,24 +76,26 @@ def read_documents(db: Database, ids: Sequence[str]) -> dict[str, Tables]:
     found: dict[str, Tables] = {}
     for row in db.select("documents", "id", ids):
         found[row["id"]] = {table: [row] if table == "documents" else [] for table in DOCUMENT_TABLES}
+    names = table_names(db)
     for table in DOCUMENT_TABLES[1:]:
-        for row in db.select(table, "document_id", list(found)):
+        for row in db.select(names[table], "document_id", list(found)):
             found[row["document_id"]][table].append(row)
     return found
 
 
 def _create_first_tables(db: Database, present: Collection[str]) -> None:
-    if taken := [table for table in DOCUMENT_TABLES if table in present]:
+    if taken := [table for table in _FIRST_TABLES if table in present]:
         raise OonpError(
             f"{db.name} has a table {taken[0]!r} that is not an export. Rename it, or export into a new database."
         )
     db.execute("CREATE TABLE oonp_export (version INTEGER NOT NULL)")
     db.execute("INSERT INTO oonp_export (version) VALUES (0)")
-    for table in DOCUMENT_TABLES:
-        _create(db, table, table)
+    for table in _FIRST_TABLES:
+        _create(db, table)
 
 
-def _create(db: Database, table: str, name: str) -> None:
+def _create(db: Database, table: str) -> None:
+    name = f"oonp_{table}" if table in db.names() else table
     db.execute(f"CREATE TABLE {name} ({', '.join(_declare(db, table, column) for column in COLUMNS[table])})")
     for column in filter(REFERENCES.__contains__, COLUMNS[table]):
         db.execute(f"CREATE INDEX {name}_{column} ON {name} ({column})")
@@ -104,5 +115,7 @@ def _add_columns(db: Database) -> None:
 def _declare(db: Database, table: str, column: str) -> str:
     if column == "id":
         return "id TEXT PRIMARY KEY NOT NULL"
-    reference = f" REFERENCES {REFERENCES[column]} (id){db.reference_clause}" if column in REFERENCES else ""
-    return f"{column} {db.types[COLUMNS[table][column]]}{reference}"
+    declaration = f"{column} {db.types[COLUMNS[table][column]]}"
+    if column not in REFERENCES:
+        return declaration
+    return f"{declaration} REFERENCES {table_names(db)[REFERENCES[column]]} (id){db.reference_clause}"

@@ -11,10 +11,10 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ..tables import COLUMNS, Row, Tables
+from ..tables import Row, Tables
 from .connection import Database
 from .corrections import Digests
-from .layout import DOCUMENT_TABLES, REFERENCES, read_documents
+from .layout import DOCUMENT_TABLES, REFERENCES, key_columns, read_documents
 from .vocabulary import Vocabulary
 
 _ID_COLUMNS = {"id", *REFERENCES} - {"document_id"}
@@ -89,5 +89,5 @@ class Readings:
 def _number(table: str, row: Row) -> int:
     if table == "documents":
         return 1
-    match = re.match("[^#]*#([0-9]+)#", str(row["id" if "id" in COLUMNS[table] else "link_id"]))
+    match = re.match("[^#]*#([0-9]+)#", str(row[key_columns(table)[0]]))
     return int(match[1]) if match else 1

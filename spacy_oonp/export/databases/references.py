@@ -6,10 +6,11 @@ from typing import Any
 from ...errors import OonpError
 from ..tables import COLUMNS, Row
 from .connection import Database
-from .layout import DOCUMENT_TABLES, entities_table, key_columns
+from .layout import key_columns, table_names
 from .losses import Losses
 
-_NUMBERED_TABLES = ("objects", "mentions", "properties", "links")  # their ids may mean another row after a new parse
+# Their ids may mean another row after a new parse.
+_NUMBERED_TABLES = ("objects", "mentions", "properties", "links", "property_history")
 _SAMPLE_ROWS = 1000  # A column with no "#" in so many cells is taken to hold no ids, and is not read to its end.
 
 Holders = dict[tuple[Any, ...], str]  # from a table and the key of a row in it, to the user's table that refers to it
@@ -20,7 +21,8 @@ class References:
 
     def __init__(self, db: Database, losses: Losses) -> None:
         self._db, self._losses = db, losses
-        self._ours = {table: table for table in DOCUMENT_TABLES} | {entities_table(db): "entities"}
+        self._names = table_names(db)
+        self._ours = {name: table for table, name in self._names.items()}
 
     def check(self, table: str, row: Row) -> None:
         """Call this before a stored row is deleted or gets another id."""
@@ -29,7 +31,7 @@ class References:
             raise OonpError(
                 f"The export would delete or renumber {key[1]!r} in {self._db.name}, and your table {holder} has a "
                 "foreign key to it. Nothing was changed. Leave that document out of the export, or move your data "
-                f"into a column that you add to the table {table}, where it follows its row."
+                f"into a column that you add to the table {self._names[table]}, where it follows its row."
             )
         if holder := self._undeclared.get(key):
             self._losses.counts[f"ids that {holder} refers to"] += 1
@@ -56,7 +58,7 @@ class References:
                 f"SELECT 1 FROM ({sample}) AS cells WHERE cell LIKE '%#%' LIMIT 1"
             ):
                 for target in _NUMBERED_TABLES:
-                    holders |= self._joined(target, table, f"t.{column} = o.id")
+                    holders |= self._joined(self._names[target], table, f"t.{column} = o.id")
         # A link that the user added may reach into another document, or into another schema's rows.
         for end in ("source_id", "target_id"):
             is_users = "(t.id NOT LIKE '%#link/%' OR coalesce(t.document_id, '') != o.document_id)"

@@ -9,7 +9,7 @@ from .classes import Classes
 from .connection import Database
 from .entities import EntityTable
 from .incoming import Incoming
-from .layout import DOCUMENT_TABLES, entities_table, prepare, read_documents
+from .layout import prepare, read_documents, table_names
 from .losses import Losses
 from .planning import Planner
 from .readings import Readings
@@ -21,7 +21,7 @@ _DOCUMENTS_PER_BATCH = 100
 
 def update(db: Database, incoming: Incoming) -> None:
     old_version = prepare(db)
-    db.lock([*DOCUMENT_TABLES, entities_table(db)])  # Nobody may correct a row between our reading and writing it.
+    db.lock(table_names(db).values())  # Nobody may correct a row between our reading and writing it.
     had_rows = bool(db.execute("SELECT 1 FROM documents LIMIT 1"))
     classes, losses = Classes(incoming.schema), Losses()
     if old_version == 1:  # It has no views yet, and its documents need theirs too.

@@ -126,6 +126,12 @@ class RowWriter:
                 continue
             for name in (obj.properties or {}).keys() - self._schema.objects[obj.type].properties.keys():
                 lose("properties that the schema lacks", f"{obj.type}.{name}")
+            for name, prop in (obj.properties or {}).items():
+                if not prop.history:
+                    continue
+                lose("histories, so a property that changes has only its value at the end", f"{obj.type}.{name}")
+                if prop.history[-1].until is None and not prop.entries:
+                    lose("values that are unnamed, since an empty cell says that there is none", f"{obj.type}.{name}")
             if record.kb_id_of(obj):
                 lose("the ids of known things", obj.type)
         for link in record.links or ():

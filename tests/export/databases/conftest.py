@@ -1,6 +1,7 @@
 """Empty databases to export into. PostgreSQL's is on a server that these tests start, on loopback alone."""
 
 import os
+import re
 import shutil
 import socket
 import sqlite3
@@ -38,9 +39,22 @@ class Target:
     def rows(self, sql):
         return [tuple(row.values()) for row in self.run(sql)]
 
-    def stored(self):
+    def stored(self, tables=COLUMNS):
         """The rows of the export's tables, without any columns of the user's."""
-        return in_order({name: self.run(f"SELECT {', '.join(cells)} FROM {name}") for name, cells in COLUMNS.items()})
+        return in_order({name: self.run(f"SELECT {', '.join(COLUMNS[name])} FROM {name}") for name in tables})
+
+    def assert_gives_the_tables_shown(self, page, count):
+        """Run the queries of a page of the docs."""
+
+        def cell(value):
+            return "" if value is None else f"{value:.0f}" if isinstance(value, float) else str(value)
+
+        queries = re.findall(r"^```sql\n(.*?)^```\n\n((?:\|[^\n]*\n)+)", page, re.M | re.S)
+        assert len(queries) == page.count("```sql") == count
+        for query, table in queries:
+            header, _, *rows = ([text.strip() for text in line.split("|")[1:-1]] for line in table.splitlines())
+            found = [{name: cell(value) for name, value in row.items()} for row in self.run(query)]
+            assert found == [dict(zip(header, row)) for row in rows]
 
 
 @pytest.fixture(scope="session")

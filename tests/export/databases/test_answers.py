@@ -57,21 +57,12 @@ def run(arguments):
     return result
 
 
-def cell(value):
-    return "" if value is None else f"{value:.0f}" if isinstance(value, float) else str(value)
-
-
 @pytest.mark.parametrize("records", ["cases.jsonl", "assets/examples/cases-gold.jsonl"])
 def test_the_queries_give_the_tables_shown(folder, db, records, monkeypatch):
     monkeypatch.chdir(folder)
     stand_ins = {"cases.jsonl": records, "sqlite": db.to, "cases.db": db.address}
     assert run([stand_ins.get(word, word) for word in command("export")]).stderr == ""
-    queries = re.findall(r"^```sql\n(.*?)^```\n\n((?:\|[^\n]*\n)+)", GUIDE, re.M | re.S)
-    assert len(queries) == GUIDE.count("```sql") == 4
-    for query, table in queries:
-        header, _, *rows = ([text.strip() for text in line.split("|")[1:-1]] for line in table.splitlines())
-        found = [{name: cell(value) for name, value in row.items()} for row in db.run(query)]
-        assert found == [dict(zip(header, row)) for row in rows]
+    db.assert_gives_the_tables_shown(GUIDE, 4)
 
 
 def test_the_gold_records_and_the_schema_are_those_of_the_cases_and_the_demo(folder):

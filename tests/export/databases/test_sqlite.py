@@ -6,7 +6,7 @@ import pytest
 
 from spacy_oonp import OonpError, OonpWarning, read_records
 from tests.corpora import ROOT
-from tests.export.samples import STORY, identified
+from tests.export.samples import STORY, identified, medication
 
 RELEASED = ROOT / "tests" / "compatibility" / "v1" / "spancat"
 TABLES = ["documents", "objects", "mentions", "properties", "links", "evidence"]
@@ -24,12 +24,13 @@ def released(sqlite):
 def test_a_released_database_is_migrated_whole(released, records):
     before = {table: released.run(f"SELECT * FROM {table}") for table in TABLES}
     with pytest.warns(OonpWarning, match="3 values of Item.value have no number"):
-        released.export([*records, identified()])
+        released.export([*records, identified(), medication()])
     for table, rows in before.items():
         assert released.run(f"SELECT {', '.join(rows[0])} FROM {table} LIMIT {len(rows)}") == rows
     assert released.rows("SELECT version FROM oonp_export") == [(3,)]
     assert released.rows("SELECT status, suspect FROM Theft WHERE id = 't0#t1'") == [("alleged", "Ed Stone")]
     assert released.rows("SELECT number, unit FROM properties WHERE number") == [(90, "USD")]
+    assert released.rows("SELECT count(*) FROM property_history") == [(4,)]
     assert released.rows("PRAGMA foreign_key_check") == []
 
 

@@ -1,0 +1,164 @@
+"""Properties that change, and given objects, in every format but the databases."""
+
+import csv
+import json
+import re
+
+import pytest
+
+from spacy_oonp import OonpWarning, Record, Schema, export_records, read_records, to_networkx, to_sheet, to_tables
+from tests.components.samples import oonp
+from tests.corpora import ROOT
+from tests.export.samples import history_of, medication
+
+DRUG = {
+    "name": {"type": "text"},
+    "dose": {"type": "text", "from": ["DOSE"], "changes": True},
+    "status": {"type": "category", "values": ["taken", "withdrawn"], "changes": True},
+}
+SCHEMA = {"objects": {"Drug": {"mentions": ["DRUG"], "properties": DRUG}}}
+
+
+def cells(rows, *columns):
+    return [tuple(row[column] for column in columns) for row in rows]
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def changing(text, *history):
+    obj = {"id": "c", "type": "Case", "document": True, "properties": {"court": {"history": list(history)}}}
+    return {"id": "a", "text": text, "objects": [obj]}
+
+
+def test_past_values_have_a_table_of_their_own():
+    tables = to_tables([medication()])
+    assert cells(tables["properties"], "value") == [("Aspirin",), (None,), ("Heparin",), ("withdrawn",)]
+    assert cells(tables["property_history"], "value", "mention_id", "score", "unit", "since", "until", "sentence") == [
+        ("75 mg", "note#mention/1", 0.9, "mg", 29, 54, "Aspirin was started at 75 mg."),
+        ("150 mg", "note#mention/2", 0.8, "mg", 54, 84, "It was raised to 150 mg."),
+        ("taken", None, None, None, 0, 84, None),
+        ("withdrawn", None, 0.7, None, 84, None, "All medication was withdrawn."),
+    ]
+    assert cells(tables["history_evidence"], "history_id", "mention_id")[2] == (
+        "note#history/d1/dose/1",
+        "note#mention/2",
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "since", "sentence"),
+    [
+        ("One. It moved. Three.", 15, "It moved."),
+        ("One. It moved. Three.", 7, "It"),
+        ("开庭。移送北区。结案。", 8, "移送北区。"),
+        ("x" * 3000, 3000, "…" + "x" * 1000),
+        ("  One.", 1, None),
+        ("", 0, None),
+    ],
+    ids=range(6),
+)
+def test_the_changing_sentence(text, since, sentence):
+    assert cells(to_tables([changing(text, {"since": since})])["property_history"], "sentence") == [(sentence,)]
+
+
+@pytest.mark.parametrize(
+    ("mentions", "names", "label"),
+    [([], "status form name", "Heparin"), (None, "status form name", "drip"), ([], "status", "d")],
+)
+def test_an_object_without_mentions_is_never_labelled_by_a_value_that_changes(mentions, names, label):
+    values = {"status": {"history": [{"value": "taken", "since": 0}]}, "form": "drip", "name": "Heparin"}
+    obj = {"id": "d", "type": "Drug", "mentions": mentions, "properties": {n: values[n] for n in names.split()}}
+    assert cells(to_tables([{"text": "x", "objects": [obj]}])["objects"], "label") == [(label,)]
+
+
+def test_csv_disarms_a_history_and_its_offsets_fit_the_text(tmp_path):
+    export_records([changing("=1+1 it is. Then not.", {"value": "=1+1", "since": 11})], "csv", tmp_path)
+    (document,), (entry,) = (read_csv(tmp_path / f"{name}.csv") for name in ("documents", "property_history"))
+    assert (entry["value"], entry["sentence"]) == ("'=1+1", document["text"][: int(entry["since"])])
+
+
+def test_parquet_reads_back(tmp_path):
+    parquet = pytest.importorskip("pyarrow.parquet")
+    export_records([medication()], "parquet", tmp_path)
+    for name, rows in to_tables([medication()]).items():
+        assert parquet.read_table(tmp_path / f"{name}.parquet").to_pylist() == rows
+
+
+def test_a_node_has_the_value_at_the_end_and_the_history(tmp_path):
+    networkx, record = pytest.importorskip("networkx"), medication()
+    history_of(record, 1, "status")[0]["value"] = None
+    record["objects"][1]["properties"]["status.history"] = "mine"
+    node = to_networkx([record]).nodes["note#d2"]
+    assert (node["label"], node["status"], node["status%2Ehistory"]) == ("Heparin", "withdrawn", "mine")
+    assert node["status.history"] == [
+        {"value": None, "since": 0, "until": 84},
+        {"value": "withdrawn", "since": 84, "score": 0.7, "sentence": "All medication was withdrawn."},
+    ]
+    export_records([record], "graphml", tmp_path / "a.graphml")
+    read = networkx.read_graphml(tmp_path / "a.graphml").nodes["note#d2"]
+    assert json.loads(read["status.history"]) == node["status.history"]
+
+
+def test_turtle_keeps_the_past_apart_from_the_present(tmp_path):
+    export_records([medication()], "turtle", tmp_path / "a.ttl")
+    graph = pytest.importorskip("rdflib").Graph().parse(tmp_path / "a.ttl")
+
+    def values(query):
+        return sorted(str(row[-1]) for row in graph.query(query))
+
+    assert values("SELECT ?v { [] oonp:value ?v }") == ["Aspirin", "Heparin", "withdrawn"]
+    assert values("SELECT ?v { [] property:dose|oonp:number|oonp:since|oonp:evidence ?v }") == []
+    assert values("SELECT ?t { [] history:number 75.0 ; history:evidence/oonp:text ?t }") == ["75 mg", "Aspirin"]
+    page = (ROOT / "docs" / "export.md").read_text(encoding="utf-8")
+    assert values(re.search("^PREFIX history:.*?(?=```)", page, re.M | re.S)[0]) == ["75 mg", "taken"]
+
+
+def test_neo4j_has_histories_in_files_of_their_own(tmp_path):
+    export_records([medication()], "neo4j", tmp_path)
+    first = read_csv(tmp_path / "property_history.csv")[0]
+    assert cells([first], ":ID", ":LABEL", "number:double", "until:long", "evidence:string[]") == [
+        ("note#history/d1/dose/0", "OonpHistoryEntry", "75.0", "54", "note#mention/0;note#mention/1")
+    ]
+    own = [row for row in read_csv(tmp_path / "history_structure.csv") if row[":START_ID"] == first[":ID"]]
+    assert cells(own, ":TYPE", ":END_ID") == [("HISTORY_OF", "note#d1"), ("ENTRY_COPIED_FROM", "note#mention/1")]
+    assert "history" not in (tmp_path / "structure.csv").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("last", ["North", None])
+def test_a_sheet_has_the_value_at_the_end_and_names_the_rest(last):
+    record = changing("One. Two.", {"value": "South", "since": 4, "until": 9}, {"value": last, "since": 9})
+    with pytest.warns(OonpWarning) as caught:
+        assert cells(to_sheet([record]), "court") == [(last,)]
+    messages = [str(warning.message) for warning in caught]
+    assert re.match(r"A sheet cannot hold histories.*\(Case.court\)", messages[0])
+    assert ["unnamed" in message for message in messages[1:]] == ([] if last else [True])
+
+
+def test_a_sheet_names_a_given_object_in_its_role():
+    record = medication() | {"links": [{"type": "drug", "source": "c", "target": "d2"}]}
+    record["objects"].append({"id": "c", "type": "Chart", "document": True})
+    with pytest.warns(OonpWarning, match="A sheet cannot hold"):
+        assert cells(to_sheet([record]), "drug", "drug.status") == [("Heparin", "withdrawn")]
+
+
+@pytest.mark.parametrize("schema", [Schema.from_dict(SCHEMA), None], ids=["schema", "draft"])
+@pytest.mark.parametrize("tool", ["labelstudio", "brat"])
+def test_a_tool_gets_the_values_at_the_end_and_the_rest_is_named(tmp_path, tool, schema):
+    data = medication()
+    del history_of(data, 0, "dose")[1]["until"]
+    record = Record.from_dict(data)
+    with pytest.warns(OonpWarning) as caught:
+        export_records([record], tool, tmp_path / tool, schema=schema)
+    assert record == Record.from_dict(data)
+    messages = "\n".join(str(warning.message) for warning in caught)
+    assert re.search(r"histories.*\(2\)", messages) and re.search(r"never mentions.*\(1\)", messages)
+
+    (tmp_path / "schema.yml").write_text(json.dumps(SCHEMA))
+    options = "--from", tool, "--schema", tmp_path / "schema.yml", "-o", tmp_path / "back.jsonl"
+    assert oonp("convert", tmp_path / tool, *options).exit_code == 0
+    (back,) = read_records(tmp_path / "back.jsonl")
+    assert back.mentions == record.mentions
+    assert [back.value_of(prop) for prop in back.objects[0].properties.values()] == ["Aspirin", "150 mg"]
