@@ -33,14 +33,17 @@ ONTOLOGY_TYPE = """struct<
         properties: map<string, struct<
             mention: int, value: string, score: double, number: double, unit: string, `date`: string,
             `values`: array<struct<
-                mention: int, value: string, score: double, number: double, unit: string, `date`: string>>>>,
+                mention: int, value: string, score: double, number: double, unit: string, `date`: string>>,
+            history: array<struct<
+                mention: int, value: string, score: double, number: double, unit: string, `date`: string,
+                since: int, until: int, evidence: array<int>>>>>,
         score: double, kb_id: string, kb_score: double, document: boolean>>,
     links: array<struct<
         type: string, source: string, target: string, since: int, until: int, evidence: array<int>, score: double>>,
     error: string,
     oonp_derived: map<string, map<string, struct<number: double, unit: string, `date`: string>>>>"""
 
-_GIVEN_KEYS = {"mentions": "mentions", "events": "event_spans"}
+_GIVEN_KEYS = {"mentions": "mentions", "events": "event_spans", "objects": "objects"}
 _BATCH_DOCUMENTS = 64
 _RESULT = "result"
 
@@ -63,7 +66,8 @@ def add_ontology(
     """`frame` with one more column, `output`, that holds each row's ontology, or its `error`.
 
     A loaded pipeline is sent to the workers. A package name or a path is loaded there, so it must exist on each.
-    With `given` ("mentions", "events" or both), the columns `mentions` and `event_spans` supply those spans.
+    With `given` (any of "mentions", "events" and "objects"), the columns `mentions`, `event_spans` and `objects`
+    supply those.
     """
     functions, types = (import_extra(f"pyspark.sql.{name}", extra="spark") for name in ("functions", "types"))
     import_extra("pyarrow", extra="spark")
@@ -139,12 +143,20 @@ def _with_date_in_meta(row: dict[str, Any]) -> dict[str, Any]:
     return record if date is None else record | {"meta": {"date": str(date)}}
 
 
+def _with_plain_objects(row: dict[str, Any]) -> dict[str, Any]:
+    """Properties come as pairs from a map. From a struct they come with a null for each property of other classes."""
+    with suppress(KeyError, TypeError, ValueError):  # there are none, or checking the record names the fault
+        for obj in row["objects"]:
+            obj["properties"] = {name: prop for name, prop in dict(obj["properties"] or {}).items() if prop is not None}
+    return row
+
+
 def _parse_rows(job: _Job, rows: list[dict[str, Any]]) -> list[bytes | str]:
     records: dict[int, Record] = {}
     results: dict[int, bytes | str] = {}
     for i, row in enumerate(rows):
         try:
-            records[i] = Record.from_dict(_with_date_in_meta(row), "row")
+            records[i] = Record.from_dict(_with_date_in_meta(_with_plain_objects(row)), "row")
         except RecordError as error:
             results[i] = str(error)
     results.update(zip(records, _parser(job).parse(list(records.values()), given=job.given, actions=False)))

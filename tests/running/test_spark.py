@@ -11,12 +11,13 @@ from typer.testing import CliRunner
 
 from spacy_oonp import OonpError, OonpWarning, Record, add_ontology, read_records, write_records
 from spacy_oonp.cli import app
-from spacy_oonp.ontology.records.record import EventSpan, LinkRecord, Mention, ObjectRecord, Property
+from spacy_oonp.ontology.records import EventSpan, HistoryEntry, LinkRecord, Mention, ObjectRecord, Property
 from spacy_oonp.running.parsing import parse_records
-from spacy_oonp.running.spark import ONTOLOGY_TYPE
+from spacy_oonp.running.spark import ONTOLOGY_TYPE, _with_plain_objects
 from tests.compatibility.test_examples import ON_SPARK
 from tests.corpora import ROOT
 from tests.examples import code_blocks
+from tests.export.samples import medication
 from tests.ontology.samples import contract_record
 from tests.running.pipelines import untrained
 
@@ -148,17 +149,23 @@ def test_it_has_the_parsed_values_and_ids_that_parse_writes(spark, tmp_path):
         assert (found.oonp_derived or {}).keys() == (expected.oonp_derived or {}).keys()
 
 
+@pytest.mark.parametrize("properties", [[("name", "Heparin")], {"name": "Heparin", "age": None}], ids=["map", "struct"])
+def test_given_objects_may_have_their_properties_in(properties):
+    objects = [{"id": "a", "type": "Drug", "properties": None}, {"id": "b", "type": "Drug", "properties": properties}]
+    record = Record.from_dict(_with_plain_objects({"text": "x", "objects": objects}))
+    assert [obj.properties for obj in record.objects] == [{}, {"name": Property(value="Heparin")}]
+
+
 def test_the_struct_has_every_key_of_a_records_output():
     only_input = {"text", "aliases", "snapshots", "actions", "meta"}
-    parts = (Record, Mention, EventSpan, ObjectRecord, Property, LinkRecord)
+    parts = (Record, Mention, EventSpan, ObjectRecord, Property, HistoryEntry, LinkRecord)
     keys = {key for part in parts for key in part.model_fields}
     assert set(re.findall(r"(\w+)`?:", ONTOLOGY_TYPE)) - {"error"} == keys - only_input
 
 
-def test_the_struct_holds_a_documents_fields(spark):
-    record = contract_record()
-    frame = spark.createDataFrame(
-        [(record["id"], record["text"], json.dumps(record))], "id string, body string, line string"
-    )
+@pytest.mark.parametrize("record", [contract_record(), medication()], ids=["fields", "histories"])
+def test_the_struct_holds_a_records_objects(spark, record):
+    line = json.dumps(Record.from_dict(record).to_dict())
+    frame = spark.createDataFrame([(record["id"], record["text"], line)], "id string, body string, line string")
     parsed = pytest.importorskip("pyspark.sql.functions").from_json("line", ONTOLOGY_TYPE)
     assert as_record(frame.withColumn("ontology", parsed).first()).objects == Record.from_dict(record).objects
