@@ -28,6 +28,14 @@ def read_csv(path):
         return list(csv.DictReader(file))
 
 
+def bring_back(folder, tool):
+    (folder / "schema.yml").write_text(json.dumps(SCHEMA))
+    options = "--from", tool, "--schema", folder / "schema.yml", "-o", folder / "back.jsonl", "--strict"
+    assert oonp("convert", folder / tool, *options).exit_code == 0
+    (back,) = read_records(folder / "back.jsonl")
+    return back
+
+
 def changing(text, *history):
     obj = {"id": "c", "type": "Case", "document": True, "properties": {"court": {"history": list(history)}}}
     return {"id": "a", "text": text, "objects": [obj]}
@@ -85,6 +93,16 @@ def test_parquet_reads_back(tmp_path):
     export_records([medication()], "parquet", tmp_path)
     for name, rows in to_tables([medication()]).items():
         assert parquet.read_table(tmp_path / f"{name}.parquet").to_pylist() == rows
+
+
+def test_a_schema_parses_past_values_on_the_way_out(tmp_path):
+    pytest.importorskip("babel")
+    record = changing("Pay $5. Pay $7.", {"value": "$5", "since": 7, "until": 15}, {"value": "$7", "since": 15})
+    fields = {"court": {"type": "text", "from": ["SUM"], "parse": "money", "changes": True}}
+    schema = Schema.from_dict({"objects": {"Case": {"document": True, "properties": fields}}, "currency": "USD"})
+    export_records([record], "csv", tmp_path, schema=schema)
+    assert cells(read_csv(tmp_path / "property_history.csv"), "number", "unit") == [("5.0", "USD"), ("7.0", "USD")]
+    assert cells(read_csv(tmp_path / "properties.csv"), "number") == [("7.0",)]
 
 
 def test_a_node_has_the_value_at_the_end_and_the_history(tmp_path):
@@ -146,19 +164,28 @@ def test_a_sheet_names_a_given_object_in_its_role():
 
 @pytest.mark.parametrize("schema", [Schema.from_dict(SCHEMA), None], ids=["schema", "draft"])
 @pytest.mark.parametrize("tool", ["labelstudio", "brat"])
-def test_a_tool_gets_the_values_at_the_end_and_the_rest_is_named(tmp_path, tool, schema):
+def test_a_history_comes_back_from_a_tool(tmp_path, tool, schema):
     data = medication()
     del history_of(data, 0, "dose")[1]["until"]
     record = Record.from_dict(data)
     with pytest.warns(OonpWarning) as caught:
         export_records([record], tool, tmp_path / tool, schema=schema)
-    assert record == Record.from_dict(data)
     messages = "\n".join(str(warning.message) for warning in caught)
-    assert re.search(r"histories.*\(2\)", messages) and re.search(r"never mentions.*\(1\)", messages)
+    assert re.search(r"histories.*come back \(1\)", messages) and re.search(r"never mentions.*\(1\)", messages)
 
-    (tmp_path / "schema.yml").write_text(json.dumps(SCHEMA))
-    options = "--from", tool, "--schema", tmp_path / "schema.yml", "-o", tmp_path / "back.jsonl"
-    assert oonp("convert", tmp_path / tool, *options).exit_code == 0
-    (back,) = read_records(tmp_path / "back.jsonl")
+    back = bring_back(tmp_path, tool)
     assert back.mentions == record.mentions
     assert [back.value_of(prop) for prop in back.objects[0].properties.values()] == ["Aspirin", "150 mg"]
+    entries = [entry.model_dump() for entry in back.objects[0].properties["dose"].history]
+    assert cells(entries, "mention", "since", "until", "evidence") == [(1, 29, 54, [0, 1]), (2, 54, None, [2])]
+
+
+@pytest.mark.parametrize("tool", ["labelstudio", "brat"])
+def test_so_does_a_weak_one(tmp_path, tool):
+    history = [{"value": "75 mg", "since": 29, "until": 54}, {"value": "150 mg", "since": 54}]
+    drug = {"id": "d", "type": "Drug", "properties": {"name": "Aspirin", "dose": {"history": history}}}
+    with pytest.warns(OonpWarning, match="histories"):
+        record = {"text": medication()["text"], "objects": [drug]}
+        export_records([record], tool, tmp_path / tool, schema=Schema.from_dict(SCHEMA))
+    entries = [entry.model_dump() for entry in bring_back(tmp_path, tool).objects[0].properties["dose"].history]
+    assert cells(entries, "value", "since", "until") == [("75 mg", 29, 54), ("150 mg", 54, None)]

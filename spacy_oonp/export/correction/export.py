@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from ...convert.correction.histories import carry_histories
 from ...convert.correction.names import Names
 from ...errors import OonpError, OonpWarning
 from ...ontology.records import Property, Record
@@ -28,24 +29,16 @@ def export_for_correction(
     check_outputs((path, kind), inputs=(inputs := list(inputs)))
     if not (checked := list(map(Record.from_dict, records))):
         raise OonpError(f"There are no records, so {path} is left as it was. Check the input.")
-    losses: Counter[str] = Counter()
-    checked = [_without_histories(record, losses) for record in checked]
     names = Names(schema or draft_schema(checked))
+    losses: Counter[str] = Counter()
     mentioned = [_without_unmentioned(conform(record, names.schema), losses) for record in checked]
     placed = _placed(mentioned, names.schema, losses)
+    # Placing a weak record leaves its histories behind, so they are taken from the record as it came.
+    pages = (to_page(record, carry_histories(source), names, losses) for record, source in zip(placed, mentioned))
     with staged_folder(path, kind, inputs=inputs) as stage:
-        write((to_page(record, names, losses) for record in placed), stage, names, losses, path)
+        write(pages, stage, names, losses, path)
     for topic, count in (+losses).items():
         warnings.warn(f"{tool} cannot hold {topic} ({count:,}).", OonpWarning, stacklevel=3)
-
-
-def _without_histories(record: Record, losses: Counter[str]) -> Record:
-    """A tool shows one value for a property, which is the one at the end of the text."""
-    record = record.model_copy(deep=True)
-    for prop in (prop for obj in record.objects or () for prop in (obj.properties or {}).values()):
-        losses["histories, so a property that changes comes back with only its value at the end"] += bool(prop.history)
-        prop.history = None
-    return record
 
 
 def _without_unmentioned(record: Record, losses: Counter[str]) -> Record:
@@ -54,7 +47,7 @@ def _without_unmentioned(record: Record, losses: Counter[str]) -> Record:
     if not weak or record.mentions is None or any(obj.mentions is None for obj in weak):
         return record
     ids = {obj.id for obj in weak}
-    losses["objects that the text never mentions, and their links"] += len(ids)
+    losses["objects that the text never mentions, with their values and links"] += len(ids)
     objects = [obj for obj in record.objects or () if obj.id not in ids]
     links = record.links and [link for link in record.links if not {link.source, link.target} & ids]
     return record.model_copy(update={"objects": objects, "links": links})
@@ -85,10 +78,10 @@ def _bare(record: Record) -> Record:
 
 
 def _with_values(record: Record, prop: Property) -> Property:
-    """The property with its texts in place of its mentions."""
+    """The property with its texts in place of its mentions, and with only its value at the end."""
     if prop.values is not None:
         return Property(values=[_with_values(record, entry) for entry in prop.values])
-    return prop.model_copy(update={"value": record.value_of(prop), "mention": None})
+    return prop.model_copy(update={"value": record.value_of(prop), "mention": None, "history": None})
 
 
 def _sizes(record: Record) -> dict[str, int]:

@@ -49,8 +49,8 @@ class Page:
         return self.hidden | {"regions": regions, "relations": relations}
 
 
-def to_page(record: Record, names: Names, losses: Counter[str]) -> Page:
-    """`record` has a place for every object. `losses` counts what cannot be shown."""
+def to_page(record: Record, histories: list[dict[str, Any]], names: Names, losses: Counter[str]) -> Page:
+    """`record` has a place for every object. `histories` are stored unseen. `losses` counts what cannot be shown."""
     mentions, objects = record.mentions or [], record.objects or []
     page = Page(record, [], [], {})
     for mention in mentions:
@@ -71,6 +71,9 @@ def to_page(record: Record, names: Names, losses: Counter[str]) -> Page:
             page.relations.append((link.type, *min(pairs, key=lambda pair: _gap(*(page.regions[i] for i in pair)))))
         if link.since is not None or link.until is not None:
             losses["ended links and the times of links, which are not shown but come back"] += 1
+    losses["the histories of properties, which are not shown but come back"] += sum(
+        bool(history["entries"]) for history in histories
+    )
     places = {id: [[page.regions[i].start, page.regions[i].end] for i in regions] for id, regions in own.items()}
     page.hidden = {
         "record": record.model_dump(include={"id", "meta", "snapshots"}, exclude_none=True)
@@ -83,6 +86,7 @@ def to_page(record: Record, names: Names, losses: Counter[str]) -> Page:
         # A record in which a pipeline found nothing has no scores, but it has the version that `parse` writes.
         "is_predicted": is_predicted(record) or not (objects or record.version is None or labeller(record)),
         "kb_ids": [[mention.start, mention.end, mention.kb_id] for mention in mentions if mention.kb_id],
+        "histories": histories,
         "periods": [
             link.model_dump(include={"type", "source", "target", "since", "until"}, exclude_none=True)
             for link in record.links or ()
