@@ -151,6 +151,7 @@ class Encoder(SavedPipe):
             raise cannot_run(self._model_name, f"a trial failed with {type(error).__name__}: {error}") from error
         store = EncoderCache(Path(cache) if cache else user_cache_path("spacy-oonp"), self._digest())
         self._running.cache = store
+        self.frozen_layers.page_out()
         docs = [example.predicted for example in get_examples()]
         missing = [text for text in map(self._cut, progress(docs, "Cutting into pieces")) if not store.has(text)]
         # Two bytes a number, and half as much again for the development texts. Tuning may keep two layers.

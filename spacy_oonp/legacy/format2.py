@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-_READING = {"pronouns": [], "common_words": [], "follows_names": False, "unnamed_links": [], "change_lean": 0.0}
+_READING = {"pronouns": [], "antecedents": 0, "common_words": [], "follows_names": False, "unnamed_links": []}
 
 
 def upgrade_cfg(cfg: dict[str, Any]) -> dict[str, Any]:

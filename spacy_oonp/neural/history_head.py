@@ -64,11 +64,11 @@ class HistoryHead(nn.Module):
         self.properties = nn.ModuleList(PropertyLayers(settings.hidden_width, count) for count in shape.changing)
 
     def decide(self, inline: Inline, menus: Sequence[HistoryMenu], bases: Mapping[State, int]) -> None:
-        batch, lean = _Batch(self, inline, menus, bases), menus[0].state.action_space.settings.change_lean
+        batch = _Batch(self, inline, menus, bases)
 
         def decode(chain: Chain) -> tuple[np.ndarray, np.ndarray]:
             scores, is_change = chain.scores.cpu().numpy(), chain.layers.is_change
-            before, after = best_paths(scores + lean * is_change, chain.sizes)
+            before, after = best_paths(scores, chain.sizes)
             changes = np.flatnonzero(is_change[before, after])
             certainties = (marginals(scores, chain.sizes)[0] * is_change).sum(axis=1)[changes, after[changes]]
             begun = changes[after[changes] == BEGUN] if not chain.prop.values else changes[:0]

@@ -9,8 +9,8 @@ from ..reading.menus import LinkMenu, Menu, PropertyMenu, SpanMenu, UnnamedLinkM
 from ..reading.state import State
 from .carry_on import CarryOnMemory, lay_out
 from .features.assign import describe_assignments
-from .features.followed import describe_unnamed_links, written_out
-from .features.links import describe_links, for_link_types
+from .features.followed import describe_unnamed_links
+from .features.links import describe_links, written_out
 from .features.properties import describe_properties
 from .heads import OptionHead
 from .history_head import HistoryHead
@@ -47,7 +47,7 @@ class Network(nn.Module):
         self.links = OptionHead(
             settings,
             describe_links,
-            for_link_types(tables["link"], shape.timed_links),
+            written_out(tables["link"], shape),
             units=4 * len(shape.timed_links),
             bias=-1.5,
             prior={"sentences since": -4.0, "linked to this sentence": 2.0},
@@ -62,7 +62,7 @@ class Network(nn.Module):
         )
         self.pairs = PairHead(settings, shape)
         if shape.has_unnamed_links:
-            table = written_out(tables["unnamed link"], shape.timed_links, shape.categories)
+            table = written_out(tables["unnamed link"], shape)
             self.unnamed_links = OptionHead(
                 settings, describe_unnamed_links, table, units=2 * len(shape.timed_links), bias=-3.0, prior={}
             )

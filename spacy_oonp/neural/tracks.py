@@ -16,7 +16,8 @@ from ..reading.document import Document
 from ..reading.histories import HistoryMenu
 from ..reading.state import ObjectState, State
 from .features.bits import FeatureBits
-from .features.followed import describe_followed, written_out
+from .features.followed import LinkTimes, describe_followed
+from .features.links import written_out
 from .inline import BiEncoder, Inline
 from .layers import Dropout, as_index, log_sum_exp, pool, pool_by, ranges, take
 from .settings import Settings
@@ -43,8 +44,7 @@ class TrackEncoder(nn.Module):
     def __init__(self, settings: Settings, shape: Shape, n_in: int) -> None:
         super().__init__()
         width = settings.hidden_width
-        table = written_out(settings.symbols.tables["followed"], shape.timed_links, shape.categories)
-        self.bits = FeatureBits(table, settings.features)
+        self.bits = FeatureBits(written_out(settings.symbols.tables["history"], shape), settings.features)
         self.dropout = Dropout()
         self.narrow = nn.Linear(n_in, width)
         self.marks = nn.Embedding(3, width)
@@ -108,7 +108,7 @@ class _Layout:
     def _add(self, menu: HistoryMenu, base: int) -> None:
         """`base` is the document's first token."""
         document = menu.state.document
-        by_stem = _words_by_stem(document)
+        by_stem, link_times = _words_by_stem(document), LinkTimes(menu.state)
         for _, group in groupby(menu.rows, lambda row: row.followed.obj.number):
             track = list(group)
             marks = _marks(track[0].followed.obj, document, by_stem)
@@ -125,7 +125,9 @@ class _Layout:
                     self.lengths.append(len(own))
                 self.readings.append(self._known[key])
                 self.sentences.append(2 * key[0] + (number >= 0))
-                self.features.append(describe_followed(menu.state, followed, sentence if number >= 0 else None))
+                ended = sentence if number >= 0 else None
+                self.features.append(describe_followed(menu.state, followed, ended))
+                self.features[-1].update(link_times.describe(followed.obj.number, ended))
 
 
 def _words_by_stem(document: Document) -> dict[str, list[tuple[int, str]]]:

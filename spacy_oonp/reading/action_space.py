@@ -48,7 +48,7 @@ class Shape(NamedTuple):
     n_property_units: int
     n_slots: int
     changing: Sequence[int] = ()  # for each property that changes, its number of values, which is 0 for a text
-    categories: Sequence[str] = ()  # the values of unchanging categories, where anything changes at a sentence's end
+    categories: Sequence[str] = ()  # the values of all unchanging categories
     has_unnamed_links: bool = False
 
 
@@ -134,9 +134,9 @@ class ActionSpace:
             n_slots=len(self.slots),
             changing=[len(prop.values) for prop in self.changing],
             categories=[
-                self.category(type_id, spec.name, value)
-                for type_id in self.followed_classes
-                for spec in self.own_properties[type_id]
+                self.category_name(type_id, spec.name, value)
+                for type_id, specs in enumerate(self.own_properties)
+                for spec in specs
                 for value in spec.values
             ],
             has_unnamed_links=bool(self.unnamed_links),
@@ -153,7 +153,7 @@ class ActionSpace:
         named = {name for name, spec in self.schema.objects.items() if spec.mentions and not spec.event}
         return self.settings.follows_names and not named <= self.settings.unassigned
 
-    def category(self, type_id: int, name: str, value: str) -> str:
+    def category_name(self, type_id: int, name: str, value: str) -> str:
         """A name for one value of one class's category."""
         return f"{self.classes[type_id]}.{name} = {value}"
 

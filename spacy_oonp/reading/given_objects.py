@@ -16,6 +16,7 @@ class GivenObject(NamedTuple):
     type_id: int
     values: dict[str, list[str]]  # of its unchanging properties
     names: list[str]  # what its mentions may say
+    categories: list[str]  # each as `ActionSpace.category_name` has it
 
 
 def list_objects(record: Record) -> list[dict[str, Any]]:
@@ -40,7 +41,7 @@ def read_objects(listed: Iterable[Mapping[str, Any]], action_space: ActionSpace)
     for obj in listed:
         type_id = action_space.classes.index(_spelled("class", obj["type"], action_space.classes, obj["id"]))
         specs = action_space.specs[type_id].properties
-        given = GivenObject(obj["id"], type_id, {}, [])
+        given = GivenObject(obj["id"], type_id, {}, [], [])
         for name, entries in obj["properties"].items():
             spec = specs[name := _spelled("property", name, specs, given.id)]
             if spec.changes:
@@ -51,7 +52,9 @@ def read_objects(listed: Iterable[Mapping[str, Any]], action_space: ActionSpace)
             given.values[name] = (
                 [_spelled("value", v, spec.values, given.id) for v in values] if spec.values else values
             )
-            if spec.type == "text" and not spec.labels:
+            if spec.values:
+                given.categories.extend(action_space.category_name(type_id, name, v) for v in given.values[name])
+            elif not spec.labels:
                 given.names.extend(spelling for spellings in entries for spelling in spellings)
         if type_id in action_space.document_classes and any(other.type_id == type_id for other in found):
             raise RecordError(f"{obj['type']} is a document class, and two of its objects are given. Keep one.")

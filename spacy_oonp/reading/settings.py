@@ -17,13 +17,13 @@ class ReadingSettings:
     sharing: int  # where sentences are the anchors, how many events each can tell of
     linked_only: frozenset[str]  # the classes whose objects are kept only if they have a link
     pronouns: frozenset[str]  # without any, the kinds of mention are not told apart
+    antecedents: int  # with pronouns, this stands in for `recent`, and the objects with the most mentions are added
     common_words: frozenset[str]
     follows_names: bool  # whether a trained reader is told what an untrained one would join
     unnamed_links: frozenset[str]  # the links that may change in a sentence that names neither end
     event_lean: float  # log odds that are added to a text's first event when choosing, and not to its score
     further_lean: float  # the same for each event after it
     link_lean: float  # the same for the links and values of the second look
-    change_lean: float  # the same for each change of a property
 
     def to_dict(self) -> dict[str, Any]:
         return {name: sorted(value) if isinstance(value, frozenset) else value for name, value in asdict(self).items()}
@@ -44,11 +44,11 @@ READING = ReadingSettings(
     sharing=1,
     linked_only=frozenset(),
     pronouns=frozenset(),
+    antecedents=12,
     common_words=frozenset(),
     follows_names=True,
     unnamed_links=frozenset(),
     event_lean=0.0,
     further_lean=0.0,
     link_lean=0.0,
-    change_lean=0.0,
 )

@@ -151,7 +151,7 @@ class State:
         settings = self.action_space.settings
         if self.action_space.classes[type_id] in settings.unassigned and self.may_begin(span, type_id):
             return []
-        found = self.recent(type_id)
+        found = self.recent(type_id)[: settings.antecedents if settings.pronouns else None]
         if len(self._recent[type_id]) > len(found):
             for string in _strings(span):
                 found += islice(reversed(self._by_string[type_id, string].values()), settings.matches)

@@ -190,7 +190,7 @@ def _axes(pipe: Any, module: Any) -> dict[str, dict[int, Names]]:
     for prop in (prop for prop in space.changing if prop.values):
         states: Names = [0, *prop.values, None]
         by_state = {"before.weight": states, "decided.weight": each(states, 2)}
-        by_state |= dict.fromkeys(("output.weight", "output.bias"), [*states, 1])
+        by_state |= {"output.weight": [*states, 1], "output.bias": [*states, 1]}
         axes |= {_prefix(space, prop) + name: {0: names} for name, names in by_state.items()}
     for head, rows in units.items():
         bits = _numbered(getattr(module, head).bits.names)

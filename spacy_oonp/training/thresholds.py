@@ -23,7 +23,6 @@ CONFIDENCE = 0.75
 CANDIDATES = {
     "threshold": (0.1, 0.15, 0.25, 0.4, 0.55, 0.7, 0.85),
     "link_lean": (-1.5, -0.75, 0.0, 0.5, 1.0, 1.5, 2.25),
-    "change_lean": (-1.5, -0.75, 0.0, 0.5, 1.0, 1.5, 2.25),
     "event_lean": (-1.5, -0.75, 0.0, 0.5, 1.0, 1.5, 2.25),
     "further_lean": (-2.0, -1.25, -0.5, 0.0, 0.5, 1.0, 1.75),
 }
@@ -74,7 +73,6 @@ def choose_thresholds(
     matters = {
         "threshold": finders and "mentions" not in stages,
         "link_lean": reader.action_space and reader.action_space.slots,
-        "change_lean": reader.action_space and reader.action_space.changing,
         "event_lean": decides_events,
         "further_lean": decides_events,
     }

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
+from tempfile import TemporaryFile
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from torch import Tensor
 
 from ..layers import torch_threads
 from .int8 import Int8Layers, has_known_layers
-from .torch_layers import HAS_BFLOAT16, batches_of, run_layers, view_of, with_layers
+from .torch_layers import HAS_BFLOAT16, batches_of, run_layers, stack_of, view_of, with_layers
 from .windows import Pieces, Text, cut
 
 # Saved with each encoder.
@@ -64,6 +65,18 @@ class FrozenLayers:
         exact = torch.cat([mix(layers, clip) for layers in run_layers(self.model, others, exact=True)])
         found = torch.cat([mix(int8(window), clip) for window in others])
         return int8 if (found - exact).norm() <= TOLERANCE * (exact - exact.mean(0)).norm() else None
+
+    def page_out(self) -> None:
+        """The int8 layers have their own weights. Map the float ones to a file, so that they take no memory."""
+        if self._int8:
+            weights = list(stack_of(self.model)[1].parameters())
+            with TemporaryFile() as file:
+                for each in weights:
+                    file.write(each.detach().contiguous().numpy())
+                file.flush()
+                mapped = torch.from_numpy(np.memmap(file, dtype=np.float32, mode="c"))
+            for each, part in zip(weights, mapped.split([each.numel() for each in weights])):
+                each.data = part.view_as(each)
 
     def word_vectors(self, texts: Sequence[Pieces]) -> list[np.ndarray]:
         """For each text, [words, width] in half precision."""

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from .assign import ASSIGN_FEATURES
-from .followed import FOLLOWED_FEATURES, UNNAMED_LINK_FEATURES
+from .followed import HISTORY_FEATURES, UNNAMED_LINK_FEATURES
 from .links import LINK_FEATURES
 from .pairs import SPAN_PAIR_FEATURES
 from .properties import PROPERTY_FEATURES
@@ -18,7 +18,7 @@ FEATURES = FeatureSettings(
         "link": LINK_FEATURES,
         "property": PROPERTY_FEATURES,
         "pair": SPAN_PAIR_FEATURES,
-        "followed": FOLLOWED_FEATURES,
+        "history": HISTORY_FEATURES,
         "unnamed link": UNNAMED_LINK_FEATURES,
     },
     neighbours=12,

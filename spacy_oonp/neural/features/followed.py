@@ -1,15 +1,16 @@
 """Features of the objects that are followed, at the end of a sentence."""
 
-from collections.abc import Sequence
+from bisect import bisect_right, insort
+from collections import defaultdict
 
 from ...reading.document import Span
 from ...reading.menus import UnnamedLinkMenu
 from ...reading.state import Followed, State
-from .bits import COUNTS, Feature, Sparse, Table, Values
-from .links import for_link_types
+from .bits import COUNTS, Feature, Sparse, Values
+from .links import given_categories
 from .settings import FeatureSettings
 
-FOLLOWED_FEATURES = {
+_SHARED = {
     "before the text": Feature(""),
     "named in this sentence": Feature("", (1, 2)),
     "named so far": Feature(""),
@@ -17,9 +18,14 @@ FOLLOWED_FEATURES = {
     "sentences since": Feature("position", COUNTS),
     "recency": Feature("position", (1, 2, 3)),
     "tied to this sentence: {link}": Feature("links"),
-    "given {category}": Feature(""),
+    "it is {category}": Feature(""),
 }
-UNNAMED_LINK_FEATURES = FOLLOWED_FEATURES | {
+HISTORY_FEATURES = _SHARED | {
+    "holds: {link}": Feature("links"),
+    "begun in this sentence: {link}": Feature("links"),
+    "ended in this sentence: {link}": Feature("links"),
+}
+UNNAMED_LINK_FEATURES = _SHARED | {
     "sentences since the target": Feature("position", COUNTS),
     "recency of the target": Feature("position", (1, 2)),
     "pair: {link}": Feature("links"),
@@ -27,18 +33,9 @@ UNNAMED_LINK_FEATURES = FOLLOWED_FEATURES | {
 }
 
 
-def written_out(table: Table, timed_links: Sequence[str], categories: Sequence[str]) -> Table:
-    """The table with one feature for each {link} and each {category}."""
-    features = {name: feature for name, feature in table.items() if "{category}" not in name}
-    return {**for_link_types(features, timed_links), **{f"given {name}": Feature("") for name in categories}}
-
-
 def describe_followed(state: State, followed: Followed, sentence: Span | None) -> Values:
     obj, steps = followed.obj, state.document.steps
-    given = obj.given.values if obj.given else {}
-    row = Sparse(
-        {f"given {state.action_space.category(obj.type_id, name, v)}": 1 for name in given for v in given[name]}
-    )
+    row = Sparse(given_categories("it", obj))
     row.update({f"tied to this sentence: {tie}": 1 for tie in followed.ties})
     if sentence is None:
         row["before the text"] = 1
@@ -47,6 +44,29 @@ def describe_followed(state: State, followed: Followed, sentence: Span | None) -
         row["first named in this sentence"] = next(step for step in obj.steps if steps[step].offset) in followed.steps
         row["sentences since"], row["recency"] = sentence.sentence - steps[followed.last].sentence, followed.rank
     return row
+
+
+class LinkTimes:
+    """When each object's changing links began and ended, once the text is read."""
+
+    def __init__(self, state: State) -> None:
+        self._times: dict[int, dict[str, tuple[list[int], list[int]]]] = defaultdict(dict)
+        for period in state.periods:
+            _, name, source, target = period.change
+            for number, link in ((source, f"{name} out"), (target, f"{name} in")):
+                begun, ended = self._times[number].setdefault(link, ([], []))
+                insort(begun, period.since)
+                if period.until is not None:
+                    insort(ended, period.until)
+
+    def describe(self, number: int, sentence: Span | None) -> Values:
+        start, end = (sentence.start, sentence.end) if sentence else (-1, 0)
+        values = {}
+        for link, (begun, ended) in self._times[number].items():
+            values[f"holds: {link}"] = bisect_right(begun, end) - bisect_right(ended, end)
+            for name, times in (("begun", begun), ("ended", ended)):
+                values[f"{name} in this sentence: {link}"] = bisect_right(times, end) - bisect_right(times, start)
+        return values
 
 
 def describe_unnamed_links(menu: UnnamedLinkMenu, settings: FeatureSettings) -> list[Values]:

@@ -1,12 +1,11 @@
 """Features of the New and Del options of the links that are decided while reading."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import cache
 
+from ...reading.action_space import Shape
 from ...reading.menus import LinkMenu
 from ...reading.state import ObjectState
-from .bits import Feature, Table, Values
+from .bits import Feature, Sparse, Table, Values
 from .settings import FeatureSettings
 
 # "Touched" is the object that was just mentioned, and "other" is the far end of the link in question.
@@ -26,30 +25,31 @@ LINK_FEATURES = {
     "touched to this sentence: {link}": Feature("links"),
     "touched: {link}": Feature("links"),
     "other: {link}": Feature("links"),
+    # One for each value of each category, as a given object has it.
+    "touched is {category}": Feature(""),
+    "other is {category}": Feature(""),
 }
 _REVERSED = {"out": "in", "in": "out"}
 
 
-def for_link_types(table: Table, timed_links: Sequence[str]) -> Table:
-    """The table with each name that holds {link} written out."""
-    links = [f"{name} {direction}" for name in timed_links for direction in _REVERSED]
+def written_out(table: Table, shape: Shape) -> Table:
+    """The table with each name that holds {link} or {category} written out."""
+    links = [f"{name} {direction}" for name in shape.timed_links for direction in _REVERSED]
     return {
-        name.format(link=link): feature
+        name.format(link=each, category=each): feature
         for name, feature in table.items()
-        for link in (links if "{link}" in name else [""])
+        for each in (links if "{link}" in name else shape.categories if "{category}" in name else [""])
     }
 
 
-@cache
-def _zeros(timed_links: tuple[str, ...]) -> Values:
-    return dict.fromkeys(for_link_types(LINK_FEATURES, timed_links), 0)
+def given_categories(role: str, obj: ObjectState) -> Values:
+    return {f"{role} is {category}": 1 for category in obj.given.categories} if obj.given else {}
 
 
 def describe_links(menu: LinkMenu, settings: FeatureSettings) -> list[Values]:
     """Each timed link has four output units: New and Del, with the touched object as source and as target."""
     state, span, step, own = menu.state, menu.span, menu.step, menu.obj.number
     spans, recent = state.document.steps, state.action_space.settings.recent
-    zeros = _zeros(tuple(state.action_space.timed_links))
     before = 0
     while before < min(step, recent) and spans[step - before - 1].sentence == span.sentence:
         before += 1
@@ -72,7 +72,8 @@ def describe_links(menu: LinkMenu, settings: FeatureSettings) -> list[Values]:
         }
         is_linked = bool(held["other to this sentence"] or held["pair"])
         return {
-            **zeros,
+            **given_categories("touched", menu.obj),
+            **given_categories("other", other),
             **{f"{role}: {name} {direction}": 1 for role, links in held.items() for name, direction, _ in links},
             "span": step,
             "object": other.steps[-1],
@@ -88,9 +89,9 @@ def describe_links(menu: LinkMenu, settings: FeatureSettings) -> list[Values]:
         }
 
     described: dict[int, Values] = {}
-    rows = []
+    rows: list[Values] = []
     for change, other, number, is_outgoing in menu.options:
         if other.number not in described:
             described[other.number] = describe(other)
-        rows.append({**described[other.number], "unit": 4 * number + 2 * is_outgoing + (change.action == "del")})
+        rows.append(Sparse(described[other.number], unit=4 * number + 2 * is_outgoing + (change.action == "del")))
     return rows
