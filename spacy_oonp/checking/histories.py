@@ -2,17 +2,16 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from spacy.language import Language
 
 from ..evaluation.weak_records import find_values, spec_of
-from ..ontology.records import HistoryEntry, Record
+from ..ontology.records import Record
 from ..ontology.records.conformance import respell
 from ..ontology.schema import Schema
-from ..reading.anchors import sentences
-from ..reading.boundaries import BOUNDARY_PATTERN
+from ..reading.boundaries import BOUNDARY_PATTERN, sentences
 from ..text.layout import LAYOUT, Layout
 
 
@@ -40,7 +39,7 @@ def survey_histories(nlp: Language, records: Mapping[str, Record], schema: Schem
                 if not prop.history:
                     continue
                 survey, spec = surveys[f"{obj.type}.{name}"], spec_of(schema, obj, name)
-                for time in _times(prop.history):
+                for time in (change.offset for change in prop.changes):
                     survey.count += 1
                     if record.text[ends[bisect_right(ends, time) - 1] : time].strip():
                         before = record.text[max(time - 30, 0) : time]
@@ -67,14 +66,6 @@ def history_findings(surveys: Mapping[str, Changes]) -> dict[str, list[str]]:
             survey.inside_sentences
         )
     return found
-
-
-def _times(history: Sequence[HistoryEntry]) -> Iterator[int]:
-    beginnings = [entry.since for entry in history]
-    yield from beginnings
-    for entry, next_time in zip(history, [*beginnings[1:], None]):
-        if entry.until is not None and entry.until != next_time:
-            yield entry.until
 
 
 def _sentence_ends(nlp: Language, text: str) -> list[int]:

@@ -10,12 +10,25 @@ from typing import Any
 from ..errors import RecordError
 from ..ontology.records import Property, Record, Value
 from ..ontology.records.derived import MatchedRecord
-from .changing_sentences import ChangingSentences
+from ..reading.changing_sentences import ChangingSentences
 from .entities import Entities
 from .labels import object_labels
 
 # Raise it when a table, column or id changes its meaning: users keep what they export.
 EXPORT_VERSION = 1
+
+_VALUE_COLUMNS: dict[str, type] = {
+    "id": str,
+    "document_id": str,
+    "object_id": str,
+    "name": str,
+    "value": str,
+    "mention_id": str,
+    "score": float,
+    "number": float,
+    "unit": str,
+    "date": str,
+}
 
 Row = dict[str, Any]
 Tables = dict[str, list[Row]]
@@ -45,18 +58,7 @@ COLUMNS: dict[str, dict[str, type]] = {
         "fragments": str,
         "kb_id": str,
     },
-    "properties": {
-        "id": str,
-        "document_id": str,
-        "object_id": str,
-        "name": str,
-        "value": str,
-        "mention_id": str,
-        "score": float,
-        "number": float,
-        "unit": str,
-        "date": str,
-    },
+    "properties": _VALUE_COLUMNS,
     "links": {
         "id": str,
         "document_id": str,
@@ -70,21 +72,7 @@ COLUMNS: dict[str, dict[str, type]] = {
     "evidence": {"document_id": str, "link_id": str, "mention_id": str},
     "entities": {"id": str, "type": str, "label": str, "documents": int, "objects": int},
     # Past values are not among the `properties`, where a query would take them for present ones.
-    "property_history": {
-        "id": str,
-        "document_id": str,
-        "object_id": str,
-        "name": str,
-        "value": str,
-        "mention_id": str,
-        "score": float,
-        "number": float,
-        "unit": str,
-        "date": str,
-        "since": int,
-        "until": int,
-        "sentence": str,
-    },
+    "property_history": _VALUE_COLUMNS | {"since": int, "until": int, "sentence": str},
     "history_evidence": {"document_id": str, "history_id": str, "mention_id": str},
 }
 
@@ -165,7 +153,7 @@ def _json(value: Any) -> str | None:
 def _rows(record: Record, document_id: str) -> DocumentTables:
     tables = DocumentTables({name: [] for name in COLUMNS})
     tables.unknown = frozenset(key for key in ("mentions", "objects", "links") if getattr(record, key) is None)
-    prefix, sentences = percent_encode(document_id, "#;") + "#", ChangingSentences(record.text)
+    prefix, sentences = percent_encode(document_id, "#;") + "#", ChangingSentences(record)
 
     def name(*parts: str | int | None) -> str | None:
         return None if None in parts else prefix + "/".join(percent_encode(str(part), "#;/") for part in parts)

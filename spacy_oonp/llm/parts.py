@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import regex
 
-from ..text.sentences import CLOSERS, SENTENCE_END
+from ..text.sentences import BLANK_LINE, CLOSERS, SENTENCE_END
 
 # Where to cut, from the best place to the worst. A cut is made at the end of a match.
-_BETWEEN_SENTENCES = (r"\n[^\S\n]*+\n\s*+", rf"[.!?。！？।؟]{CLOSERS}[^\S\n]*+\n\s*+(?!\p{{Ll}})", SENTENCE_END)
+_BETWEEN_SENTENCES = (BLANK_LINE, rf"[.!?。！？।؟]{CLOSERS}[^\S\n]*+\n\s*+(?!\p{{Ll}})", SENTENCE_END)
 _INSIDE_SENTENCE = (r"\n", r"[;,]\s++|[；，、]", r"\s++", r"\X")
 _MARGIN = 20  # characters that a pattern may look at, on either side of the range that is searched
 

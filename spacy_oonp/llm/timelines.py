@@ -5,8 +5,8 @@ from itertools import pairwise
 from typing import Any
 
 from ..ontology.records import Property, Record
+from ..reading.changing_sentences import ChangingSentences
 from ..text.keys import same_value
-from ..text.sentences import sentence_start
 
 HISTORIES = "histories"  # the key of an object in a reply
 UNNAMED = "?"  # in a reply, a value that the text does not name
@@ -53,14 +53,12 @@ class Timeline:
 
 def quoted_changes(record: Record, prop: Property) -> list[dict[str, str | None]]:
     """A history as a reply would give it, for use in an example."""
-    changes: dict[int, str | None] = {}
-    for entry in prop.history or ():
-        changes[entry.since] = record.value_of(entry) or UNNAMED
-        if entry.until is not None:
-            changes[entry.until] = None  # unless the next entry begins there
+    sentences = ChangingSentences(record)
+    # Of several changes at one offset, only the last holds.
+    values = {one.offset: None if one.is_end else record.value_of(one.entry) or UNNAMED for one in prop.changes}
     return [
-        {"sentence": record.text[sentence_start(record.text, end, earlier) : end] or None, "value": changes[end]}
-        for earlier, end in pairwise([0, *changes])
+        {"sentence": record.text[sentences.start_of(end) : end] or None, "value": value}
+        for end, value in values.items()
     ]
 
 

@@ -1,24 +1,34 @@
-"""Find where a sentence begins or ends, without a language's pipeline."""
+"""Find the ends of sentences without a tokenizer. Where it is in doubt, a sentence goes on."""
 
 import regex
 
 CLOSERS = r"""["'”’»)）」』]*+"""
+BLANK_LINE = r"\n[^\S\n]*+\n\s*+"  # a line break alone ends nothing, since PDFs wrap their lines
 # A full stop after a short capitalised word, or before a number or a small letter, may only end an abbreviation.
 SENTENCE_END = rf"(?<!\b\p{{Lu}}\p{{L}}{{0,3}})[.!?]{CLOSERS}\s++(?![\p{{Ll}}\d])|[。！？।؟]{CLOSERS}\s*+"
-_BEFORE_SENTENCE = regex.compile(rf"{SENTENCE_END}|\n[^\S\n]*+\n\s*+")
+
+_END = regex.compile(f"{SENTENCE_END}|{BLANK_LINE}")
 _CLOSING = regex.compile(rf"(?:{CLOSERS}[.!?。！？।؟]++{CLOSERS})?")
-_LONGEST = 600  # characters
-
-
-def sentence_start(text: str, end: int, earliest: int = 0) -> int:
-    """Where the sentence that ends at this offset begins. `earliest` is the end of an earlier one, if any is known."""
-    earliest = max(earliest, end - _LONGEST)
-    starts = (match.end() for match in _BEFORE_SENTENCE.finditer(text, earliest, end))
-    start = max((start for start in starts if start < end), default=earliest)
-    return end - len(text[start:end].lstrip())
+_REACH = 300  # the most characters on either side of a span
 
 
 def after_punctuation(text: str, offset: int) -> int:
     """The offset after the marks that close a sentence, if any stand here."""
     match = _CLOSING.match(text, offset)
     return match.end() if match else offset
+
+
+def sentence_around(text: str, start: int, end: int) -> str:
+    """The sentence, on one line, with the span in [[double brackets]]."""
+    first, last = max(start - _REACH, 0), end + _REACH
+    before, after = text[first:start], text[end:last]
+    if ends := list(_END.finditer(text, first, start)):
+        before = text[ends[-1].end() : start]
+    elif first:
+        before = f"…{before}"
+    if following := _END.search(text, end, last):
+        after = text[end : following.end()]
+    elif last < len(text):
+        after = f"{after}…"
+    span = text[start:end] if end - start <= 2 * _REACH else f"{text[start : start + 2 * _REACH]}…"
+    return " ".join(f"{before}[[{span}]]{after}".split())

@@ -1,14 +1,14 @@
 """Records in the form that the pages' scripts read."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from itertools import count, pairwise
+from itertools import count
 from typing import Any
 
 from ..evaluation.weak_records import Outline, ValuePlaces
-from ..ontology.records import ObjectRecord, Property, Record
+from ..ontology.records import ObjectRecord, Record
 from ..ontology.records.triggers import passage_classes, trigger_words
 from ..ontology.schema import Schema
-from ..text.sentences import sentence_start
+from ..reading.changing_sentences import ChangingSentences
 
 PageDocument = dict[str, Any]
 
@@ -57,20 +57,8 @@ class Presenter:
         return document | {"id": id, "events": events, "pages": _pdf_pages(record), "sentences": _sentences(record)}
 
     def _place_values(self, record: Record) -> ValuePlaces:
-        """The values of a history are searched for as those of a list are."""
-        objects = []
-        for obj in record.objects or ():
-            properties = {
-                name: Property(values=_named_entries(prop)) if prop.history else prop
-                for name, prop in (obj.properties or {}).items()
-            }
-            is_searched = not _is_unmentioned(record, obj)
-            objects.append(obj.model_copy(update={"properties": properties if is_searched else None}))
-        return self.outline.place_each_value(record.model_copy(update={"objects": objects}))
-
-
-def _named_entries(prop: Property) -> list[Property]:
-    return [Property(value=one.value, mention=one.mention, aliases=one.aliases) for one in prop.all_values]
+        searched = [obj for obj in record.objects or () if not _is_unmentioned(record, obj)]
+        return self.outline.place_each_value(record.model_copy(update={"objects": searched}), history=True)
 
 
 def _is_unmentioned(record: Record, obj: ObjectRecord) -> bool:
@@ -85,17 +73,9 @@ def _without_states(obj: ObjectRecord) -> ObjectRecord:
 
 
 def _sentences(record: Record) -> list[dict[str, int]]:
-    """The sentences at whose ends something changes. A link that changes at a mention has no need of one."""
-    properties = (prop for obj in record.objects or () for prop in (obj.properties or {}).values())
-    ends = {offset for prop in properties for entry in prop.history or () for offset in (entry.since, entry.until)}
-    link_times = {offset for link in record.links or () for offset in (link.since, link.until)}
-    ends |= link_times - {mention.end for mention in record.mentions or ()}
-    known = sorted({0, *filter(None, ends), *(record.snapshots or ())})
-    return [
-        {"start": sentence_start(record.text, end, earlier), "end": end}
-        for earlier, end in pairwise(known)
-        if end in ends
-    ]
+    """The sentences at whose ends something changes."""
+    sentences = ChangingSentences(record)
+    return [{"start": start, "end": end} for end in sorted(sentences.ends) if (start := sentences.start_of(end)) < end]
 
 
 def _pdf_pages(record: Record) -> list[dict[str, int]]:

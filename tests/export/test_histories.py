@@ -1,6 +1,5 @@
 """Properties that change, and given objects, in every format but the databases."""
 
-import csv
 import json
 import re
 
@@ -10,6 +9,7 @@ from spacy_oonp import OonpWarning, Record, Schema, export_records, read_records
 from tests.components.samples import oonp
 from tests.corpora import ROOT
 from tests.export.samples import history_of, medication
+from tests.export.test_table_formats import read_csv
 
 DRUG = {
     "name": {"type": "text"},
@@ -21,11 +21,6 @@ SCHEMA = {"objects": {"Drug": {"mentions": ["DRUG"], "properties": DRUG}}}
 
 def cells(rows, *columns):
     return [tuple(row[column] for column in columns) for row in rows]
-
-
-def read_csv(path):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def bring_back(folder, tool):
@@ -65,8 +60,10 @@ def test_past_values_have_a_table_of_their_own():
         ("x" * 3000, 3000, "…" + "x" * 1000),
         ("  One.", 1, None),
         ("", 0, None),
+        ("One. Dr. Lee moved it, e.g. by car.", 35, "Dr. Lee moved it, e.g. by car."),
+        ("it stayed. it moved.", 20, "it moved."),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_the_changing_sentence(text, since, sentence):
     assert cells(to_tables([changing(text, {"since": since})])["property_history"], "sentence") == [(sentence,)]

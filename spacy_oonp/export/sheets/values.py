@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from ...convert.event_tables.layout import CURRENCY
 from ...ontology.records import Extent, ObjectRecord, Property, Record
 from ...ontology.schema import PropertySpec, Schema
+from ...text.sentences import sentence_around
 from ...validation import find_name
 from .cells import Cell, joined, value_cell
 from .losses import Losses
-from .sentences import sentence_around
 
 DOUBTFUL_BELOW = 0.8  # the viewer marks the same scores
 

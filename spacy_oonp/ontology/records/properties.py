@@ -2,8 +2,8 @@
 
 import datetime
 import re
-from itertools import pairwise
-from typing import Annotated, Any, Self
+from itertools import pairwise, zip_longest
+from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import AfterValidator, BeforeValidator, NonNegativeInt, model_validator
 
@@ -57,6 +57,15 @@ class HistoryEntry(Value):
         return self.since <= offset and (self.until is None or offset < self.until)
 
 
+class HistoryChange(NamedTuple):
+    """An entry begins, or it ends and no other follows it directly."""
+
+    offset: int
+    position: int  # of the entry in its history
+    entry: HistoryEntry
+    is_end: bool
+
+
 class Property(Value):
     """With neither a mention nor a value, the object is known to have no such property.
 
@@ -79,6 +88,16 @@ class Property(Value):
         """Its `entries`, and those of its history that are named."""
         named = (entry for entry in self.history or () if entry.value is not None or entry.mention is not None)
         return [*self.entries, *named]
+
+    @property
+    def changes(self) -> list[HistoryChange]:
+        """What happens in its history, in the order of the text."""
+        history, found = self.history or [], []
+        for position, (entry, following) in enumerate(zip_longest(history, history[1:])):
+            found.append(HistoryChange(entry.since, position, entry, is_end=False))
+            if entry.until is not None and (following is None or following.since > entry.until):
+                found.append(HistoryChange(entry.until, position, entry, is_end=True))
+        return found
 
     @model_validator(mode="after")
     def _check(self) -> Self:
