@@ -1,46 +1,30 @@
-"""Tell the objects that a pipeline was given from those that it found. A record has no key that says so."""
+"""Find the predicted objects that may be paired with gold by their ids."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
+from typing import Any
 
-from ..ontology.records import ObjectRecord, Record
+from ..ontology.records import Record
+from ..ontology.records.given import given_names, given_objects, has_scores, is_candidate
 
 
-def given_objects(record: Record) -> dict[str, set[str]]:
+def given_properties(record: Record) -> dict[str, set[str]]:
     """By the id of each given object, the names of its given properties."""
-    objects = record.objects or []
-    unscored = [obj for obj in objects if obj.score is None and obj.event is None and not obj.document]
-    if not unscored:
+    if all(obj.score is not None or obj.event is not None or obj.document for obj in record.objects or ()):
         return {}
-    # A trained pipeline scores every object that it finds, so in its output those without a score were given.
-    has_scores = any(score is not None for score in _scores(record))
-    keeps_histories = any(prop.history is not None for obj in objects for prop in (obj.properties or {}).values())
-    given = (obj for obj in unscored if has_scores or _looks_given(obj, keeps_histories))
-    return {obj.id: _given_properties(obj) for obj in given}
+    data = record.to_dict()
+    ids = set(given_objects(data))
+    if not record.actions:
+        # Another program may have written it. A wrong guess does little harm, since the values must agree too.
+        properties = (prop for obj in record.objects or () for prop in (obj.properties or {}).values())
+        keeps_histories, is_scored = any(prop.history is not None for prop in properties), has_scores(data)
+        candidates = filter(is_candidate, data["objects"])
+        ids |= {obj["id"] for obj in candidates if is_scored or _looks_given(obj, keeps_histories)}
+    return {obj["id"]: given_names(obj) for obj in data["objects"] if obj["id"] in ids}
 
 
-def _looks_given(obj: ObjectRecord, keeps_histories: bool) -> bool:
-    """In a record without any score, it must not be an annotated object, nor a weak one of an ordinary record."""
-    unchanging = (prop for prop in (obj.properties or {}).values() if prop.history is None)
-    if any(entry.mention is not None for prop in unchanging for entry in prop.entries):
-        return False
-    if _given_properties(obj):
-        return keeps_histories or obj.mentions == []
-    return keeps_histories and obj.mentions == []
-
-
-def _given_properties(obj: ObjectRecord) -> set[str]:
-    return {
-        name
-        for name, prop in (obj.properties or {}).items()
-        if prop.history is None and prop.entries
-        if all(entry.mention is None and entry.score is None for entry in prop.entries)
-    }
-
-
-def _scores(record: Record) -> Iterator[float | None]:
-    for obj in record.objects or ():
-        yield obj.score
-        for prop in (obj.properties or {}).values():
-            yield from (value.score for value in (*prop.entries, *(prop.history or ())))
-    yield from (link.score for link in record.links or ())
-    yield from (action.score for action in record.actions or ())
+def _looks_given(obj: Mapping[str, Any], keeps_histories: bool) -> bool:
+    """In a record without any score, it must not be a weak object of an ordinary record."""
+    is_unmentioned = obj.get("mentions") == []
+    if given_names(obj):
+        return keeps_histories or is_unmentioned
+    return keeps_histories and is_unmentioned

@@ -13,7 +13,7 @@ from ..errors import OonpWarning, RecordError
 from ..ontology.records import Record
 from ..ontology.schema import Schema
 from . import coreference
-from .given import given_objects
+from .given import given_properties
 from .histories import Histories, Period
 from .matching import Edge, Graph, Node, Offsets, match_objects
 from .meanings import add_meanings
@@ -42,7 +42,7 @@ class Comparison:
         if overlap and self._is_weak:
             for object_id, name, position, gold_value in overlapped_values(gold, predicted, schema):
                 self.predicted.nodes[object_id].set_value(name, position, gold_value)
-        for object_id, names in given_objects(predicted).items():
+        for object_id, names in given_properties(predicted).items():
             self.predicted.nodes[object_id].given = names
         self.pairs = match_objects(self.gold, self.predicted)
         self.names = {id: self.pairs.get(id, ("extra", id)) for id in self.predicted.nodes}

@@ -8,6 +8,7 @@ from typing import Any
 
 from .property_values import Data, Period, TextSpan, Value, read_history, read_values
 from .property_values import Parsed as Parsed
+from .records.given import given_objects
 from .records.mentions import mention_text, shared_kb_id
 
 
@@ -33,7 +34,7 @@ class Object:
     document: bool = field(default=False, compare=False, repr=False)  # whether it stands for the whole text
     histories: dict[str, list[Period]] = field(default_factory=dict, compare=False, repr=False)
     _values: dict[str, list[Value]] = field(default_factory=dict, compare=False, repr=False)
-    _given_at: int | None = field(default=None, compare=False, repr=False)  # where the trace makes it of no mention
+    _given_at: int | None = field(default=None, compare=False, repr=False)
 
     def __getitem__(self, name: str) -> str | list[str] | None:
         return self.properties.get(name)
@@ -54,12 +55,13 @@ class Object:
     def start(self) -> int:
         """The last offset at which it does not exist yet, which is where its first mention or event span begins.
 
-        An object with neither is there from the outset. One that was given, or has a history, may be there before it is
-        mentioned.
+        An object with neither is there from the outset, and so is one that was given. One that has a history may be
+        there before it is mentioned.
         """
-        times = [self._given_at, *(history[0].since for history in self.histories.values() if history)]
-        first = min((span.start for span in self.mentions), default=(self._given_at or 0) - 1)
-        return min([first, *(time - 1 for time in times if time is not None)])
+        if self._given_at is not None:
+            return self._given_at - 1
+        first = min((span.start for span in self.mentions), default=-1)
+        return min([first, *((history[0].since or 0) - 1 for history in self.histories.values() if history)])
 
     def __str__(self) -> str:
         if self.event is not None:
@@ -149,11 +151,7 @@ def read_objects(record: Data) -> dict[str, Object]:
     events = defaultdict(list)
     for data in record.get("event_spans") or [{"index": 1, "start": 0, "end": len(record["text"])}]:
         events[data["index"]].append(_span(record, data))
-    given = {
-        action.get("object"): action["offset"]
-        for action in record.get("actions") or ()
-        if action["action"] == "new_object" and "mention" not in action
-    }
+    given = given_objects(record)
     objects = {}
     for data in record.get("objects") or ():
         properties = data.get("properties") or {}
@@ -177,7 +175,7 @@ def read_objects(record: Data) -> dict[str, Object]:
             document=bool(data.get("document")),
             histories={name: list(read_history(name, prop, mentions)) for name, prop in changing.items()},
             _values=values,
-            _given_at=None if "event" in data or data.get("document") else given.get(data["id"]),
+            _given_at=given.get(data["id"]),
         )
     return objects
 

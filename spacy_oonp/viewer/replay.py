@@ -1,10 +1,9 @@
 """A replay for a record that has no trace, such as a gold one."""
 
-from collections.abc import Iterator
-from itertools import zip_longest
 from typing import Any
 
-from ..ontology.records import ActionRecord, HistoryEntry, Record
+from ..ontology.records import ActionRecord, Record
+from ..ontology.records.given import given_objects
 
 # The order of the actions at one offset. A link needs its ends first, and an old link is deleted after its successor
 # has been made.
@@ -18,6 +17,7 @@ def derive_actions(record: Record) -> list[ActionRecord]:
         return []
     actions: list[ActionRecord] = []
     born: dict[str, int] = {}
+    given = given_objects(record.to_dict())
     used: set[int | None] = set()
 
     def add(offset: int, action: str, **subject: Any) -> None:
@@ -26,7 +26,7 @@ def derive_actions(record: Record) -> list[ActionRecord]:
 
     for obj in objects:
         places: list[tuple[int, int | None]] = [(mentions[i].end, i) for i in obj.mentions or ()]
-        if obj.document:
+        if obj.document or obj.id in given:
             places.append((0, None))
         if starts := [span.start for span in record.events() if span.index == obj.event]:
             places.append((min(starts) + 1, None))
@@ -37,12 +37,15 @@ def derive_actions(record: Record) -> list[ActionRecord]:
             born.setdefault(obj.id, offset)
             add(offset, "assign" if n else "new_object", object=obj.id, mention=mention)
         for name, prop in (obj.properties or {}).items():
-            for offset, action, position, mention in _changes(prop.history or []):
+            for offset, position, entry, is_end in prop.changes:
+                action, mention = ("clear", None) if is_end else ("update", entry.mention)
                 add(offset, action, object=obj.id, property=name, entry=position, mention=mention)
-            for entry in prop.entries if prop.history is None else ():
-                if entry.mention is not None or not obj.is_weak:
-                    offset = max(born.get(obj.id, 0), 0 if entry.mention is None else mentions[entry.mention].end)
-                    add(offset, "update", object=obj.id, property=name, mention=entry.mention)
+            if prop.history is not None:
+                continue
+            for value in prop.entries:
+                if value.mention is not None or not obj.is_weak:
+                    offset = max(born.get(obj.id, 0), 0 if value.mention is None else mentions[value.mention].end)
+                    add(offset, "update", object=obj.id, property=name, mention=value.mention)
     # An unused span may belong to a weak object, unless that is known to have no mentions.
     if not any(obj.is_weak and obj.mentions is None for obj in objects):
         for i in sorted(set(range(len(mentions))) - used):
@@ -53,11 +56,3 @@ def derive_actions(record: Record) -> list[ActionRecord]:
         if link.until is not None:
             add(max(start, link.until), "del_link", link=i)
     return sorted(actions, key=lambda action: (action.offset, _ORDER.index(action.action)))
-
-
-def _changes(history: list[HistoryEntry]) -> Iterator[tuple[int, str, int, int | None]]:
-    """The offset, action, entry and mention of each step in a history."""
-    for position, (entry, following) in enumerate(zip_longest(history, history[1:])):
-        yield entry.since, "update", position, entry.mention
-        if entry.until is not None and (following is None or following.since > entry.until):
-            yield entry.until, "clear", position, None

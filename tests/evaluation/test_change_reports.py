@@ -14,7 +14,7 @@ def scored(*entries):
     obj = patient(*entries, mentions=[0])
     for n, entry in enumerate(obj["properties"]["dose"]["history"]):
         entry["score"] = (9 - n) / 10
-    return Record.from_dict(record(obj, spans=["Ann", "5 mg"]))
+    return Record.from_dict(record(obj, spans=["Ann", "5 mg"], version=3))
 
 
 def test_each_entry_is_judged_and_what_was_given_is_passed_over():

@@ -111,6 +111,30 @@ def test_a_given_object_is_there_before_its_first_mention():
     assert list(map(str, Ontology.from_dict(record).at(0).objects())) == ["Sertraline", "aspirin"]
 
 
+@pytest.mark.parametrize(
+    ("history", "more", "is_given"),
+    [
+        ([{"value": "taken", "since": 90, "score": 0.9}], {"version": 3}, True),
+        ([], {"version": 3}, True),
+        ([{"value": "taken", "since": 90}], {"version": 3}, False),
+        ([], {}, False),
+    ],
+    ids=["scored", "no change found", "gold with parsed values", "gold"],
+)
+def test_a_given_object_is_known_without_a_trace(history, more, is_given):
+    given = {"id": "a", "type": "Drug", "mentions": [0], "properties": {"name": "X", "status": {"history": history}}}
+    found = {"id": "b", "type": "Drug", "mentions": [2], "properties": {"name": {"mention": 2}}}
+    ontology = Ontology.from_dict(medication() | {"objects": [given, found]} | more)
+    assert [obj.id for obj in ontology.at(0).objects()] == (["a"] if is_given else [])
+
+
+def test_a_given_object_of_a_joined_record_begins_with_its_part():
+    given = {"id": "a", "type": "Drug", "mentions": []}
+    part = {"text": "One.", "objects": [given], "actions": [{"offset": 0, "action": "new_object", "object": "a"}]}
+    ontology = Ontology.from_dict(join_records("One. One.", [(0, part), (5, json.loads(json.dumps(part)))]))
+    assert [len(ontology.at(offset).objects()) for offset in (0, 4, 5)] == [1, 1, 2]
+
+
 def test_the_trace_prints_each_value_as_it_was():
     lines = [" ".join(str(action).split()) for action in Ontology.from_dict(traced()).trace()]
     assert {"90 update d1.dose = '5 mg' [policy]", "393 clear d1.dose [policy]"} <= set(lines)

@@ -9,6 +9,7 @@ from typing import Any
 
 from ...convert.correction.names import CLASS, NO_OBJECT, YES, Names, flag_name
 from ...ontology.records import ObjectRecord, Property, Record
+from ...ontology.records.given import given_objects
 from ...ontology.records.provenance import is_predicted, labeller
 from ...text.keys import same_value
 
@@ -83,8 +84,7 @@ def to_page(record: Record, histories: list[dict[str, Any]], names: Names, losse
             | {"places": places[obj.id], "is_unnamed": obj.id in unnamed}
             for obj in objects
         ],
-        # A record in which a pipeline found nothing has no scores, but it has the version that `parse` writes.
-        "is_predicted": is_predicted(record) or not (objects or record.version is None or labeller(record)),
+        "is_predicted": is_predicted(record) or _is_empty_prediction(record),
         "kb_ids": [[mention.start, mention.end, mention.kb_id] for mention in mentions if mention.kb_id],
         "histories": histories,
         "periods": [
@@ -94,6 +94,14 @@ def to_page(record: Record, histories: list[dict[str, Any]], names: Names, losse
         ],
     }
     return page
+
+
+def _is_empty_prediction(record: Record) -> bool:
+    """A record in which a pipeline found nothing has no scores, but it has the version that `parse` writes."""
+    if record.version is None or labeller(record):
+        return False
+    given = given_objects(record.to_dict())
+    return all(obj.id in given for obj in record.objects or ())
 
 
 def _add_object(page: Page, obj: ObjectRecord, names: Names) -> list[int]:

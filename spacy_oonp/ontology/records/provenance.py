@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from .given import has_scores
 from .record import Record
 
 MODEL_LABELLED = "model_labelled"  # holds the model's name
@@ -26,8 +27,8 @@ def labeller(record: Record) -> str | None:
 
 
 def is_predicted(record: Record) -> bool:
-    """Whether a pipeline wrote it, as its scores show."""
-    return any(obj.score is not None for obj in record.objects or ())
+    """Whether a pipeline wrote it, as its scores show. Given objects have none, but their changes and links do."""
+    return has_scores(record.to_dict())
 
 
 def trust(record: Record) -> tuple[bool, ...]:
