@@ -1,12 +1,13 @@
 """Put records, styles and scripts into one page. The scripts draw it, and write users' text only as text nodes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from ..evaluation.breakdown import describe_given
 from ..evaluation.diagnosis import diagnose
 from ..evaluation.metrics import Comparison, score_comparisons
 from ..evaluation.review import assess
@@ -42,9 +43,16 @@ def render_notebook(record: RecordLike) -> str:
 
 
 def render_report(
-    pairs: Iterable[tuple[RecordLike, RecordLike]], *, overlap: bool = False, schema: Schema | None = None
+    pairs: Iterable[tuple[RecordLike, RecordLike]],
+    *,
+    overlap: bool = False,
+    schema: Schema | None = None,
+    given: Collection[str] = (),
 ) -> str:
-    """A page that sets each gold record beside its prediction and names the stage of each error."""
+    """A page that sets each gold record beside its prediction and names the stage of each error.
+
+    `given` names what the pipeline took from the gold records: any of "mentions", "events" and "objects".
+    """
     checked = [[Record.from_dict(data, f"pair {n}") for data in pair] for n, pair in enumerate(pairs, 1)]
     presenter = Presenter([record for pair in checked for record in pair], schema)
     documents, comparisons = [], []
@@ -59,7 +67,14 @@ def render_report(
         share_event_names(wanted, found, partners)
         documents.append(wanted | {"predicted": found, "partners": list(partners.items()), "errors": errors})
     data = {"documents": documents, "stages": ERROR_STAGES}
-    return _render("report.html", data=data, scores=score_comparisons(comparisons), overlap=overlap)
+    return _render(
+        "report.html",
+        data=data,
+        scores=score_comparisons(comparisons),
+        overlap=overlap,
+        given=[stage for stage in ("mentions", "events", "objects") if stage in given],
+        given_facts=describe_given(comparisons) if "objects" in given else None,
+    )
 
 
 def _render(template: str, **values: Any) -> str:

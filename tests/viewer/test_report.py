@@ -87,7 +87,7 @@ def test_nothing_covers_the_figures_at_any_width(show):
     page = show(render_report(pairs(), overlap=True))
     for width in [320, 390, 770, 1000, 1200, 1240, 1280, 1400]:
         page.set_viewport_size({"width": width, "height": 800})
-        assert len(seen(page, "#summary span")) == 4 and len(seen(page, "#search, #order, #document, #next")) == 4, (
+        assert len(seen(page, "#summary span")) == 5 and len(seen(page, "#search, #order, #document, #next")) == 4, (
             width
         )
 

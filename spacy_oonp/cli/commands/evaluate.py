@@ -82,7 +82,7 @@ def evaluate(
     if report:
         from ...viewer import render_report
 
-        write_text(report, render_report(pairs, overlap=overlap, schema=schema), kinds.PAGE)
+        write_text(report, render_report(pairs, overlap=overlap, schema=schema, given=stages), kinds.PAGE)
 
 
 def _print_scores(scores: dict[str, Any], sources: dict[str, str]) -> None:

@@ -5,7 +5,7 @@ const state = {};
 function show(record, found) {
   const colors = colorsOf(record, record.predicted);
   const [gold, predicted] = [record, record.predicted].map((data) => readDocument(data, colors));
-  const sides = Object.entries({ gold, predicted }).map(([name, doc]) => ({ name, doc, partners: new Map(), wrong: new Set() }));
+  const sides = Object.entries({ gold, predicted }).map(([name, doc]) => ({ name, doc, partners: new Map(), wrong: new Set(), wrongEnds: new Set() }));
   for (const [predictedId, goldId] of record.partners) {
     sides[0].partners.set(gold.byId.get(goldId), predicted.byId.get(predictedId));
     sides[1].partners.set(predicted.byId.get(predictedId), gold.byId.get(goldId));
@@ -14,8 +14,8 @@ function show(record, found) {
   for (const error of record.errors) {
     const side = sides[error.missing ? 0 : 1];
     const item = itemOf(side.doc, error);
-    side.wrong.add(item);
-    rows.set(error, { item, row: errorRow(error, item, side, sides, () => selectError(side, item)) });
+    (isAboutEnd(error, item) ? side.wrongEnds : side.wrong).add(item);
+    rows.set(error, { error, item, row: errorRow(error, item, side, sides, () => selectError(side, item)) });
   }
   const keyOf = ({ start, end, label }) => `${start} ${end} ${label.toLowerCase()}`;
   sides.forEach((side, i) => {
@@ -23,10 +23,11 @@ function show(record, found) {
     const known = new Set(other.mentions.map(keyOf));
     side.differs = (mention) => (i === 0 || Boolean(record.mentions)) && !mention.isSearchHit && !known.has(keyOf(mention));
     side.text = new TextPanel($(`${side.name}-text`), side.doc, choose, found, other);
-    side.records = new RecordsPanel($(`${side.name}-records`), side.doc, choose, (item) => side.wrong.has(item) && verdictTag(i === 0));
+    const verdict = (item) => (side.wrong.has(item) || side.wrongEnds.has(item)) && verdictTag(i === 0, !side.wrong.has(item));
+    side.records = new RecordsPanel($(`${side.name}-records`), side.doc, choose, verdict);
   });
   const groups = [...groupBy(stages.errorsOf(record), (error) => error.stage)].map(([stage, errors]) => {
-    const listed = errors.map((error) => rows.get(error)).sort((a, b) => placeOf(a.item) - placeOf(b.item));
+    const listed = errors.map((error) => rows.get(error)).sort((a, b) => placeOf(a) - placeOf(b));
     return h("div.group", {}, h("h3", {}, DATA.stages[stage]), listed.map(({ row }) => row));
   });
   $("document-id").textContent = record.id;
@@ -69,7 +70,8 @@ function select(from, item) {
     // With no counterpart, the same characters light up, to show what the other record made of them.
     const own = (span) => (span.kind === "event" && span.object && nearest(span.object, from, side)?.spans) || span;
     const evidence = selected ? evidenceOf(side.doc, selected) : item ? evidenceOf(from.doc, item).flatMap(own) : [];
-    side.text.update({ step: 0, selected, evidence, differs: side.differs });
+    const ending = from?.wrongEnds.has(item) && from.doc.sentences.get(item.until);
+    side.text.update({ step: 0, selected, evidence: ending ? [ending, ...evidence] : evidence, differs: side.differs });
     side.records.update({ step: 0, selected });
     side.text.revealEvidence();
     const home = item && !selected && (item.kind === "link" ? homeOf(item) : item.object);
