@@ -38,7 +38,6 @@ def test_check_surveys_histories(run):
 def test_evaluate_gives_the_changes_and_says_what_was_given(run, monkeypatch, tmp_path):
     found = record(patient(DOSES[0], ("10 mg", 32), mentions=[], score=0.5))
     reader = SimpleNamespace(schema=Schema.from_file("schema.yml"))
-    monkeypatch.setattr("spacy_oonp.components.given.check_given", lambda given: frozenset([given]))
     monkeypatch.setattr("spacy_oonp.running.parsing.load_pipeline", lambda name: None)
     monkeypatch.setattr("spacy_oonp.running.parsing.find_reader", lambda nlp: reader)
     monkeypatch.setattr("spacy_oonp.running.parsing.parse_records", lambda nlp, records, given: [found])

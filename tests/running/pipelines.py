@@ -3,6 +3,7 @@
 import spacy
 
 from spacy_oonp import write_records
+from tests.ontology.medication import FOLDER
 
 
 def untrained():
@@ -16,3 +17,10 @@ def untrained():
 def write_documents(path, count):
     write_records(path, ({"id": f"d{i}", "text": f"Ann met Bo {i} times. Ann left."} for i in range(count)))
     return path
+
+
+def follower():
+    """It takes given drugs, finds their names in the text, and leaves their histories empty."""
+    nlp = spacy.blank("xx")
+    nlp.add_pipe("oonp", config={"schema": str(FOLDER / "schema.yml")})
+    return nlp

@@ -9,17 +9,17 @@ import pytest
 import spacy
 from typer.testing import CliRunner
 
-from spacy_oonp import OonpError, OonpWarning, Record, add_ontology, read_records, write_records
+from spacy_oonp import Ontology, OonpError, OonpWarning, Record, add_ontology, read_records, write_records
 from spacy_oonp.cli import app
 from spacy_oonp.ontology.records import EventSpan, HistoryEntry, LinkRecord, Mention, ObjectRecord, Property
 from spacy_oonp.running.parsing import parse_records
-from spacy_oonp.running.spark import ONTOLOGY_TYPE, _with_plain_objects
+from spacy_oonp.running.spark import ONTOLOGY_TYPE
 from tests.compatibility.test_examples import ON_SPARK
 from tests.corpora import ROOT
 from tests.examples import code_blocks
 from tests.export.samples import medication
 from tests.ontology.samples import contract_record
-from tests.running.pipelines import untrained
+from tests.running.pipelines import follower, untrained
 
 
 @pytest.fixture(scope="module")
@@ -149,11 +149,23 @@ def test_it_has_the_parsed_values_and_ids_that_parse_writes(spark, tmp_path):
         assert (found.oonp_derived or {}).keys() == (expected.oonp_derived or {}).keys()
 
 
-@pytest.mark.parametrize("properties", [[("name", "Heparin")], {"name": "Heparin", "age": None}], ids=["map", "struct"])
-def test_given_objects_may_have_their_properties_in(properties):
-    objects = [{"id": "a", "type": "Drug", "properties": None}, {"id": "b", "type": "Drug", "properties": properties}]
-    record = Record.from_dict(_with_plain_objects({"text": "x", "objects": objects}))
-    assert [obj.properties for obj in record.objects] == [{}, {"name": Property(value="Heparin")}]
+@pytest.mark.parametrize("properties", ["map<string, string>", "struct<name: string, age: string>"])
+def test_given_objects_come_from_a_column(spark, properties):
+    drugs = [
+        {"id": id, "type": "Drug", "properties": {"name": name}} for id, name in (("a", "Aspirin"), ("h", "Heparin"))
+    ]
+    drugs.append({"id": "x", "type": "Drug", "properties": None})
+    rows = [(1, "He took Aspirin.", drugs), (2, "No list.", None), (3, "Odd.", [drugs[0] | {"type": "Pill"}])]
+    columns = f"id int, body string, objects array<struct<id: string, type: string, properties: {properties}>>"
+    good, *bad = add_ontology(spark.createDataFrame(rows, columns), follower(), text="body", given="objects").collect()
+    ontology = Ontology.from_dict(as_record(good).to_dict())
+    assert [(obj.id, obj["name"], len(obj.mentions)) for obj in ontology.objects()] == [
+        ("a", "Aspirin", 1),
+        ("h", "Heparin", 0),
+        ("x", None, 0),
+    ]
+    assert len(ontology.at(0).objects()) == 3 and ontology.object("h").histories == {"status": [], "dose": []}
+    assert "no 'objects'" in bad[0].ontology.error and "Pill" in bad[1].ontology.error
 
 
 def test_the_struct_has_every_key_of_a_records_output():
