@@ -22,7 +22,7 @@ def propara_records(sentences_tsv: str, answers_tsv: str) -> Iterator[Record]:
         steps[int(id)][participant][int(number)] = action, before, after
     for paragraph, participants in steps.items():
         numbers = list(range(1, len(sentences[paragraph]) + 1))
-        if any(sorted(rows) != numbers for rows in (sentences[paragraph], *participants.values())):
+        if sorted(sentences[paragraph]) != numbers or any(sorted(rows) != numbers for rows in participants.values()):
             raise ValueError(f"paragraph {paragraph} does not have one answer for each sentence and participant")
         parts = [sentences[paragraph][number] for number in numbers]
         snapshots = [0, *(end - 1 for end in accumulate(len(part) + 1 for part in parts))]

@@ -8,7 +8,7 @@ from pathlib import Path
 from spacy_oonp import OonpError, read_records
 from spacy_oonp.evaluation.calibration import Outcome, fact_outcomes
 
-KINDS = {"object": "Objects", "event": "Events", "property": "Properties", "link": "Links"}
+KINDS = {"object": "Objects", "event": "Events", "property": "Properties", "link": "Links", "change": "Changes"}
 THRESHOLDS = (0.0, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99)
 BINS = 10
 

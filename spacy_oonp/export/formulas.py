@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from ..inputs.tables.escapes import _BEFORE_SIGN, _SIGN
+from ..inputs.tables.escapes import SIGN, SIGN_IN_CELL
 
 # A sign after apostrophes counts too, so that a cell's escaping can be undone.
-_AT_START = re.compile(rf"'*(\s*{_SIGN}|[\t\r\0])")
+_AT_START = re.compile(rf"'*(\s*{SIGN}|[\t\r\0])")
 # A spreadsheet that splits at semicolons or tabs does not see our quotes, so to it a cell also starts after these.
-_INSIDE = re.compile(rf"""(?<=[;\t\r\n])(?='*+{_BEFORE_SIGN})""")
+_INSIDE = re.compile(rf"""(?<=[;\t\r\n])(?='*+{SIGN_IN_CELL})""")
 
 
 def starts_formula(cell: str) -> bool:

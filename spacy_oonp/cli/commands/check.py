@@ -1,7 +1,7 @@
 """`oonp check`: what gold records hold, and what is wrong with them."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -98,31 +98,31 @@ def _print_counts(header: list[str], counts: dict[tuple[str, str], list[int]]) -
         typer.echo(table(rows, header=header, divider=True, aligns=["l", "l", *"r" * (len(header) - 2)], max_col=80))
 
 
-def _print_columns(columns: dict[str, "Column"]) -> None:
+def _print_figures(header: list[str], rows: list[list[Any]]) -> None:
+    """A table with a name and then figures in each row."""
     from wasabi import table
 
+    if rows:
+        typer.echo(table(rows, header=header, divider=True, aligns=["l", *"r" * (len(header) - 1)], max_col=80))
+
+
+def _print_columns(columns: dict[str, "Column"]) -> None:
     rows = []
     for name, column in columns.items():
         total = column.found + len(column.missing)
         share = f"{column.found / total:.0%}"
         rows.append([one_line(name), f"{total:,}", f"{column.found:,}", share, len(column.unparsed) or ""])
-    if rows:
-        not_parsed = "not parsed" if any(column.unparsed for column in columns.values()) else ""
-        header = ["Values of weak records", "all", "found in their texts", "", not_parsed]
-        typer.echo(table(rows, header=header, divider=True, aligns=("l", "r", "r", "r", "r"), max_col=80))
+    not_parsed = "not parsed" if any(column.unparsed for column in columns.values()) else ""
+    _print_figures(["Values of weak records", "all", "found in their texts", "", not_parsed], rows)
 
 
 def _print_histories(histories: dict[str, "Changes"]) -> None:
-    from wasabi import table
-
     rows = []
     for name, own in histories.items():
         values = own.found + len(own.missing)
         found = f"{own.found:,} of {values:,}" if values else ""
         rows.append([one_line(name), f"{own.count:,}", f"{own.unnamed:,}", f"{len(own.inside_sentences):,}", found])
-    if rows:
-        header = ["Histories", "changes", "unnamed", "inside a sentence", "values found in their texts"]
-        typer.echo(table(rows, header=header, divider=True, aligns=("l", "r", "r", "r", "r"), max_col=80))
+    _print_figures(["Histories", "changes", "unnamed", "inside a sentence", "values found in their texts"], rows)
 
 
 def _print_group(title: str, lines: list[str], colour: str, limit: int | None) -> None:

@@ -19,7 +19,7 @@ def carry_histories(record: Record) -> list[Data]:
         return entry.model_dump(include={"since", "until", "aliases"}, exclude_none=True) | {
             "value": record.value_of(entry),
             "mention": None if entry.mention is None else spans[entry.mention],
-            "evidence": entry.evidence and [spans[index] for index in entry.evidence],
+            "evidence": None if entry.evidence is None else [spans[index] for index in entry.evidence],
         }
 
     return [

@@ -45,11 +45,11 @@ def read_serial_dates(
         if day_zero := _day_zero(cells, is_declared=is_declared):
             for cell in cells:
                 _replace(cell, day_zero, column, report)
-        elif is_declared and (cell := next((cell for cell in cells if not _may_be_year(cell)), None)):
+        elif is_declared and (first := next((cell for cell in cells if not _may_be_year(cell)), None)):
             topic = (
                 "dates that may be serial numbers, which no text confirms: format the column as dates, and save again"
             )
-            report.note(topic, cell.where, f"{column}: {cell.filler[0]}")
+            report.note(topic, first.where, f"{column}: {first.filler[0]}")
 
 
 def _candidates(documents: Sequence[TableDocument]) -> dict[str, list[_Cell]]:

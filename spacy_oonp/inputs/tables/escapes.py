@@ -2,12 +2,12 @@
 
 import re
 
-_SIGN = "[-=+@－＝＋＠]"
-_AT_START = re.compile(rf"'+(\s*{_SIGN}|[\t\0])")
+SIGN = "[-=+@－＝＋＠]"
+_AT_START = re.compile(rf"'+(\s*{SIGN}|[\t\0])")
 # To a spreadsheet that splits at semicolons or tabs, a cell also starts after one of those or after a line break.
-_BEFORE_SIGN = rf"""(?:"|[^\S\t\r\n])*+{_SIGN}"""
-_INSIDE = re.compile(rf"(?<=[;\t\r\n])'(?='*+{_BEFORE_SIGN})")
-_UNESCAPED_INSIDE = re.compile(rf"[;\t\r\n]{_BEFORE_SIGN}")
+SIGN_IN_CELL = rf"""(?:"|[^\S\t\r\n])*+{SIGN}"""
+_INSIDE = re.compile(rf"(?<=[;\t\r\n])'(?='*+{SIGN_IN_CELL})")
+_UNESCAPED_INSIDE = re.compile(rf"[;\t\r\n]{SIGN_IN_CELL}")
 
 
 def without_escapes(cell: str) -> str:
