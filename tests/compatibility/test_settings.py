@@ -5,6 +5,7 @@ import spacy
 
 from spacy_oonp.components import span_finder
 from spacy_oonp.neural import inline
+from spacy_oonp.neural.features import defaults
 from spacy_oonp.neural.features.bits import Feature
 from spacy_oonp.neural.features.defaults import FEATURES
 from spacy_oonp.reading.passages import EVENT_SETTINGS
@@ -18,7 +19,8 @@ def change_the_defaults(monkeypatch):
     """A new feature in front of the others, and other windows, thresholds and patterns."""
     describe = inline.describe_spans
     monkeypatch.setattr(inline, "describe_spans", lambda *given: [row | {"new": 1} for row in describe(*given)])
-    monkeypatch.setitem(FEATURES.tables, "span", {"new": Feature("")} | FEATURES.tables["span"])
+    monkeypatch.setattr(defaults, "SPAN_FEATURES", {"new": Feature("")} | defaults.SPAN_FEATURES)
+    monkeypatch.setitem(FEATURES.tables, "span", defaults.SPAN_FEATURES)
     changes = [
         (vars(READING), {"window": 1, "recent": 1, "boundary_pattern": "(?P<sentence>e)"}),
         (vars(FEATURES), {"neighbours": 1, "max_compared": 2}),

@@ -7,7 +7,6 @@ import torch
 from spacy_oonp import Record, Schema
 from spacy_oonp.errors import TrainingError
 from spacy_oonp.neural.episodes import SamplingPolicy
-from spacy_oonp.neural.inline import Inline
 from spacy_oonp.neural.objectives import TRUSTING_STEPS, Reinforce, Supervised
 from spacy_oonp.ontology.records.weak import weaken
 from spacy_oonp.reading.rollout import rollout
@@ -62,8 +61,9 @@ def test_the_policy_gradient_matches_enumeration(changes):
     # With two samples, a baseline that counted a sample's own reward would halve the gradient.
     objective = Reinforce(samples=2, wrong_link=1, shared_credit=1, entropy=0, retry=0)
     pairs = [(copy.copy(document), record) for _ in range(PAIRS)]
-    spans, words, extents = network.inline(vectors, [document])
-    loss = objective.loss(network, Inline(spans.repeat(PAIRS, 1), words, np.tile(extents, (PAIRS, 1))), pairs, 0)
+    inline = network.inline(vectors, [document])
+    repeated = inline._replace(spans=inline.spans.repeat(PAIRS, 1), extents=np.tile(inline.extents, (PAIRS, 1)))
+    loss = objective.loss(network, repeated, pairs, 0)
     assert (gradient(-loss / PAIRS, network) - exact).norm() < 0.12 * exact.norm()
 
 

@@ -1,13 +1,14 @@
 import pytest
 
 from spacy_oonp import make_config, write_records
+from spacy_oonp.neural.objectives import Supervised
 from spacy_oonp.schedule import plan_schedule
 from tests.reading.samples import marked
 
 
-@pytest.mark.parametrize(("records", "copies"), [(40, 2), (600, 1), (1300, 0)])
-def test_there_are_fewer_copies_where_each_has_to_be_encoded(records, copies):
-    assert plan_schedule(records, 10, is_encoded=True).swapped_copies == copies
+@pytest.mark.parametrize(("records", "words", "copies"), [(40, 150, 2), (600, 150, 1), (1300, 150, 0), (600, 50, 2)])
+def test_there_are_fewer_copies_where_each_has_to_be_encoded(records, words, copies):
+    assert plan_schedule(records, 10, words, is_encoded=True).swapped_copies == copies
 
 
 @pytest.mark.parametrize(
@@ -23,15 +24,14 @@ def test_there_are_fewer_copies_where_each_has_to_be_encoded(records, copies):
 def test_updates_grow_with_the_corpus_and_dense_texts_get_small_batches(records, mentions, steps, size, copies):
     schedule = plan_schedule(records, mentions)
     assert (schedule.max_steps, schedule.batch_size, schedule.swapped_copies) == (steps, size, copies)
-    assert schedule.can_explore == (size != 2)
 
 
 @pytest.mark.parametrize(("mentions", "size"), [(10, 8), (130, 2)])
-def test_the_config_turns_exploring_off_for_small_batches(tmp_path, mentions, size):
+def test_the_config_has_the_batch_size_and_explores_in_dense_texts_too(tmp_path, mentions, size):
     write_records(data := tmp_path / "data.jsonl", [marked("[w:W=w] " * mentions)])
     config = make_config(data, data, lang="xx", given="mentions,events")
     assert config["training"]["batcher"]["size"] == size
-    assert ("explore" in config["components"]["oonp"]["objective"]) == (size == 2)
+    assert config["components"]["oonp"]["objective"].get("explore", Supervised.explore) > 0
 
 
 def test_long_texts_get_small_batches_and_a_large_corpus_is_not_held():

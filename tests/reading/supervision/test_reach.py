@@ -12,7 +12,7 @@ def chain(length, step):
 
 def test_many_near_links_narrow_the_window_and_a_class_that_never_returns_loses_assign():
     fitted = fit_reach(READING, [chain(100, 4)] * 11)
-    assert (fitted.window, fitted.unassigned) == (5, ("Word",))
+    assert (fitted.window, fitted.unassigned) == (5, {"Word"})
 
 
 def test_few_links_short_texts_and_weak_records_leave_the_window():
