@@ -153,6 +153,12 @@ def test_other_languages(lang, markup):
     assert_reads_as_marked(pipeline(lang), markup)
 
 
+def test_a_term_that_is_used_before_its_definition_does_not_split_its_name(nlp):
+    markup = '[Bo Ek]1 lets it to {the Tenant}2. [Vera Lund]2 ("{the Tenant}2") signs. [Vera Lund]2 pays {the Tenant}2.'
+    _, *others = read(nlp, markup).objects()
+    assert [[span.text for span in obj.mentions][-2:] for obj in others] == [["Vera Lund", "the Tenant"]]
+
+
 def test_an_object_is_named_by_no_term_and_no_possessive(nlp):
     ontology = read(nlp, '[Bo Ek\'s]1 flat. [Bo Ek]1 ("[the Head Tenant]1") signs.')
     assert [obj["name"] for obj in ontology.objects()] == ["Bo Ek"]

@@ -8,30 +8,31 @@ import torch
 from spacy_oonp import Schema
 from spacy_oonp.configs import component_defaults
 from spacy_oonp.neural.episodes import RecordingPolicy
-from spacy_oonp.neural.features.defaults import FEATURES
+from spacy_oonp.neural.features.defaults import features_for
 from spacy_oonp.neural.network import Network
 from spacy_oonp.neural.settings import Settings
 from spacy_oonp.reading.action_space import ActionSpace
 from spacy_oonp.reading.rollout import rollout
+from spacy_oonp.reading.settings import READING
 from spacy_oonp.reading.state import State
 from tests.reading.samples import document_of
 
 N_IN = 8
 
 
-def set_up(schema: Schema, records, **changes):
+def set_up(schema: Schema, records, *, reading=READING, are_given=False, **changes):
     """A network with the default settings but small, the records as documents, and vectors for their tokens."""
     defaults = component_defaults("oonp")["model"] | {"width": 8, "hidden_width": 8} | changes
     chosen = {field.name: defaults[field.name] for field in fields(Settings) if field.name in defaults}
-    settings = Settings(**chosen, symbols=FEATURES)
-    action_space = ActionSpace(schema, second_look=settings.second_look)
+    settings = Settings(**chosen, symbols=features_for(is_long=False, has_pronouns=bool(reading.pronouns)))
+    action_space = ActionSpace(schema, reading, second_look=settings.second_look)
     torch.manual_seed(0)
     np.random.seed(0)
     network = Network(settings, action_space.shape, n_in=N_IN, labels=action_space.labels)
     with torch.no_grad():  # Fresh heads barely look at the memories, which would hide a fault in those.
         for weights in network.parameters():
             weights += 0.2 * torch.randn_like(weights)
-    documents = [document_of(record, action_space) for record in records]
+    documents = [document_of(record, action_space, are_given=are_given) for record in records]
     return network, documents, torch.randn(sum(len(document.token_starts) for document in documents), N_IN)
 
 

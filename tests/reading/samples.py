@@ -8,9 +8,13 @@ import yaml
 from spacy_oonp import Record, Schema
 from spacy_oonp.reading.action_space import ActionSpace
 from spacy_oonp.reading.document import Document
+from spacy_oonp.reading.given_objects import list_objects, read_objects
+from spacy_oonp.reading.histories import BEGUN, Choice, moves
 from spacy_oonp.reading.output import to_record
 from spacy_oonp.reading.rollout import rollout
 from spacy_oonp.reading.state import State
+from spacy_oonp.reading.supervision.histories import judge_history
+from spacy_oonp.reading.supervision.located import with_given_objects
 from spacy_oonp.reading.supervision.oracle import consult_oracle
 from spacy_oonp.reading.supervision.weak_gold import place
 from spacy_oonp.text.layout import LAYOUT, Layout
@@ -101,8 +105,8 @@ def token_starts(text):
     return [match.start() for match in re.finditer(r"[A-Za-z0-9]+|\S", text)]
 
 
-def document_of(record, action_space):
-    """The record's own spans, as the reader meets them."""
+def document_of(record, action_space, *, are_given=False, given=()):
+    """The record's own spans, as the reader meets them. With `are_given`, the record's objects are the `given` ones."""
     record = Record.from_dict(record)
     events = [event.model_dump(exclude_none=True) for event in record.events()]
     return Document(
@@ -111,6 +115,7 @@ def document_of(record, action_space):
         token_starts(record.text),
         record.to_dict().get("mentions", []),
         events,
+        given=read_objects(list_objects(record), action_space) if are_given else given,
     )
 
 
@@ -139,13 +144,29 @@ class OraclePolicy:
     def observe(self, states):
         pass
 
+    def decide_histories(self, menus):
+        for menu in menus:
+            for prop in menu.state.action_space.changing:
+                menu.apply(prop, list(self._choices(menu, prop)))
 
-def replay(records, schema, *, spans=None, **options):
+    def _choices(self, menu, prop):
+        verdict, (_, is_change) = judge_history(menu, prop, self._golds[menu.state]), moves(len(prop.values))
+        rows = [(i, row) for i, row in enumerate(menu.rows) if row.followed.obj.type_id == prop.owner]
+        spans, states = menu.state.document.spans, {}
+        for (i, row), acceptable, wanted in zip(rows, verdict.states, verdict.values):
+            number, state = row.followed.obj.number, int(acceptable.argmax())
+            if is_change[states.get(number, 0), state]:
+                candidates = menu.candidates(row, prop) if state == BEGUN and not prop.values else ()
+                yield Choice(i, state, None, next((n for n in candidates if wanted.is_met_by(spans[n])), None))
+            states[number] = state
+
+
+def replay(records, schema, *, spans=None, are_given=False, **options):
     """What the oracle builds from each gold record. `spans` are records whose spans stand in for the gold ones."""
     action_space, golds = ActionSpace(schema, **options), {}
     for record, source in zip(records, spans or records):
-        document = document_of(source, action_space)
-        golds[State(document)] = place(Record.from_dict(record), document)
+        document, record = document_of(source, action_space, are_given=are_given), Record.from_dict(record)
+        golds[State(document)] = place(with_given_objects(record) if are_given else record, document)
     rollout(list(golds), OraclePolicy(golds))
     return [to_record(state) for state in golds]
 
@@ -175,6 +196,9 @@ class RandomPolicy:
         return [self._options(menu) for menu in menus]
 
     def observe(self, states):
+        pass
+
+    def decide_histories(self, menus):
         pass
 
     def _options(self, menu):

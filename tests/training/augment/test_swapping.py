@@ -8,7 +8,9 @@ from project.worlds import FIRM, tell_story
 from spacy_oonp import Ontology, Record, read_records
 from spacy_oonp.training.augment.swapping import Swapper
 from tests.corpora import THEFT_EN, external
+from tests.reading.kilns import histories, kilns
 from tests.reading.samples import marked, thefts
+from tests.reading.tales import tales
 
 
 def words(record):
@@ -76,3 +78,21 @@ def test_a_mention_that_holds_a_trigger_stays():
     record = marked("A [stolen bike:ITEM=a] of [Ann:PERSON=b].") | {"event_spans": [{"index": 1, "start": 2, "end": 8}]}
     new = Swapper([Record.from_dict(marked("[red lamp:ITEM] [Bob:PERSON]"))], 1.0)(Record.from_dict(record))
     assert words(new) == ["stolen bike", "Bob"]
+
+
+def test_pronouns_and_their_objects_stay_and_no_name_becomes_a_pronoun():
+    record = Record.from_dict(marked("[Lina Grol:PERSON=a] vel [xan:PERSON=b]. [Zu:PERSON=a] vel [ko:PERSON] dorim."))
+    swapper = Swapper([*tales(20), Record.from_dict(marked("[ulm:PERSON]"))], 1.0)
+    assert {tuple(words(swapper(record))) for _ in range(10)} == {("Lina Grol", "ulm", "Zu", "ko")}
+
+
+def test_histories_change_in_the_same_sentences_and_their_values_follow():
+    def by_sentence(record):
+        changes = [(name, entry) for (_, name), own in histories(record).items() for entry in own]
+        return [(name, *(time and record.snapshots.index(time) for time in entry[1:])) for name, entry in changes]
+
+    records = kilns(10)
+    swapper = Swapper([Record.from_dict(marked("[Amphora:POT] [Pitcher:POT] [mahogany:SHELF]"))], 1.0)
+    swapped = list(map(swapper, records))
+    assert list(map(by_sentence, swapped)) == list(map(by_sentence, records))
+    assert "mahogany" in {value for record in swapped for own in histories(record).values() for value, *_ in own}
