@@ -16,7 +16,6 @@ from ..ontology.records import Record
 from ..ontology.records.conformance import conform
 from ..reading.action_space import ActionSpace
 from ..reading.document import Document
-from ..reading.supervision.located import lacks_places
 from ..reading.supervision.weak_gold import place
 from ..text.layout import LAYOUT, Layout
 from .sources import Sources
@@ -92,7 +91,9 @@ def check_corpus(examples: Sequence[Example], action_space: ActionSpace, objecti
         labels.update(mention.label for mention in record.mentions or ())
         has_objects |= bool(record.objects)
         is_upstream |= (
-            record.mentions is None or record.is_weak or bool(record.event_spans or action_space.document_classes)
+            record.mentions is None
+            or any(not obj.mentions for obj in record.objects or () if obj.given)
+            or bool(record.event_spans or action_space.document_classes)
         )
     if not has_objects:
         raise TrainingError(f"None of the {len(examples)} training records has an object. Train on annotated records.")
@@ -109,7 +110,7 @@ def report_weak(examples: Sequence[Example], action_space: ActionSpace, sources:
     crowded = []
     for example in examples:
         record, doc = find_gold(example), example.predicted
-        if not record or not lacks_places(record) or COPY in example.reference.user_data:
+        if not record or not record.is_weak or COPY in example.reference.user_data:
             continue
         data = conform(record, action_space.schema).to_dict()
         if (mentions := sources.mentions(doc) if sources.has_mentions(doc) else data.get("mentions")) is None:

@@ -14,7 +14,6 @@ from ..ontology.records.provenance import labeller
 from ..reading.document import Document
 from ..reading.rollout import rollout
 from ..reading.state import State
-from ..reading.supervision.located import lacks_places
 from ..reading.supervision.reward import Reward, final_graph, link_prices, reward
 from ..reading.supervision.weak_gold import place
 from .carry_on import lay_out
@@ -45,7 +44,7 @@ class Supervised:
     explore: float = 0.5
 
     def check(self, record: Record) -> None:
-        if lacks_places(record):
+        if record.is_weak:
             raise TrainingError(
                 f"Record {record.id!r} is weak: it has objects with no mentions and no event index, so it gives the "
                 "supervised objective no actions to learn. Use the objective hybrid or reinforce."

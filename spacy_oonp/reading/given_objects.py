@@ -19,6 +19,16 @@ class GivenObject(NamedTuple):
     categories: list[str]  # each as `ActionSpace.category_name` has it
 
 
+def with_given_objects(record: Record) -> Record:
+    """A given object may have no mention. If a training record is annotated, that does not make it weak."""
+    objects = record.objects or []
+    is_annotated = any(obj.mentions for obj in objects) or all(obj.mentions == [] for obj in objects if obj.is_weak)
+    if record.mentions is None or not is_annotated:
+        return record
+    objects = [obj.model_copy(update={"given": True}) if obj.is_weak else obj for obj in objects]
+    return record.model_copy(update={"objects": objects})
+
+
 def list_objects(record: Record) -> list[dict[str, Any]]:
     """The record's objects, without their histories or anything that points into the text."""
     return [
@@ -37,7 +47,7 @@ def list_objects(record: Record) -> list[dict[str, Any]]:
 
 def read_objects(listed: Iterable[Mapping[str, Any]], action_space: ActionSpace) -> list[GivenObject]:
     """From what `list_objects` gave. Events are left out, since nothing but its place in the text tells one apart."""
-    found = []
+    found: list[GivenObject] = []
     for obj in listed:
         type_id = action_space.classes.index(_spelled("class", obj["type"], action_space.classes, obj["id"]))
         specs = action_space.specs[type_id].properties

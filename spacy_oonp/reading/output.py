@@ -138,6 +138,8 @@ def _object(state: State, obj: ObjectState, id: str, indices: dict[int, int], ce
     spans = [state.document.steps[step] for step in obj.steps]
     spec = state.action_space.specs[obj.type_id]
     data: dict[str, Any] = {"id": id, "type": state.action_space.classes[obj.type_id]}
+    if obj.given:
+        data["given"] = True
     if spec.event:
         data["event"] = indices[spans[0].event]
     elif spec.document:

@@ -23,7 +23,8 @@ from ..ontology.records import Extent, Record
 from ..ontology.records.conformance import respell
 from ..ontology.schema import Schema
 from ..progress import progress
-from ..reading.supervision.located import UNFOUND, is_located, with_given_objects
+from ..reading.given_objects import with_given_objects
+from ..reading.supervision.located import UNFOUND, is_located
 from ..text.keys import name_key
 from ..weak_labels.events import with_kinds
 from ..weak_labels.locator import locate_records, needs_locating

@@ -179,6 +179,8 @@ class _Locator:
         for id in (id for id in self.objects if kept.get(id) == id):
             own = [mark for mark in marks if owners.get(mark) == id]
             place: dict[str, Any] = {"mentions": [numbers[mark] for mark in own]}
+            if self.are_given:
+                place["given"] = True
             if id not in self.entities:
                 place = {"event": self.indices[id]} if id in self.indices else {"document": True}
             properties = self._properties(id, own, numbers)

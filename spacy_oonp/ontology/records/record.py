@@ -55,6 +55,7 @@ class ObjectRecord(Model):
     type: str
     event: int | None = None
     document: Literal[True] | None = None  # it stands for the whole text, and has neither mentions nor an event
+    given: Literal[True] | None = None  # it was listed beforehand, so the text need not mention it
     mentions: list[NonNegativeInt] | None = None
     properties: dict[str, Annotated[Property, BeforeValidator(as_property)]] | None = None
     score: float | None = None
@@ -64,7 +65,7 @@ class ObjectRecord(Model):
     @property
     def is_weak(self) -> bool:
         """Whether nothing ties this object to a place in the text."""
-        return not self.mentions and self.event is None and not self.document
+        return not self.mentions and self.event is None and not (self.document or self.given)
 
 
 class LinkRecord(Model):

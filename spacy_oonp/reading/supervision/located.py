@@ -9,25 +9,10 @@ from .gold import NOBODY, NOT_NEW, UNKNOWN, UNLINKED, Gold
 
 LOCATED = "oonp_located"  # the key of such a record; it lists the classes of the objects that were not found
 UNFOUND = "oonp_unfound"  # another key: the labels of values that it has, or may have, at places that nobody knows
-_UNMENTIONED = "oonp_unmentioned"  # the key of an annotated record that gives objects which its text never names
 
 
 def is_located(record: Record) -> bool:
     return LOCATED in (record.model_extra or ())
-
-
-def with_given_objects(record: Record) -> Record:
-    """A given object may have no mention. If the record is annotated, that does not make it weak."""
-    objects = record.objects or []
-    is_annotated = any(obj.mentions for obj in objects) or all(obj.mentions == [] for obj in objects if obj.is_weak)
-    if record.is_weak and record.mentions is not None and is_annotated:
-        return record.model_copy(update={_UNMENTIONED: True})
-    return record
-
-
-def lacks_places(record: Record) -> bool:
-    """Whether it is still to be found out which spans are an object's."""
-    return record.is_weak and not is_located(record) and _UNMENTIONED not in (record.model_extra or ())
 
 
 def mark_unlabelled_as_unknown(gold: Gold, document: Document) -> None:

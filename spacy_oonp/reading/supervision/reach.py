@@ -13,7 +13,7 @@ from ...ontology.records import ObjectRecord, Record
 from ..boundaries import find_ends
 from ..kinds import learn_words
 from ..settings import ReadingSettings
-from .located import is_located, lacks_places
+from .located import is_located
 
 COVERED = 99.9  # percent of the gold links that the window must hold
 MARGIN = 1.25  # the window is this much wider
@@ -32,7 +32,7 @@ def fit_reach(settings: ReadingSettings, records: Sequence[Record], *, triggers:
     settings = replace(settings, pronouns=pronouns, common_words=common_words, unnamed_links=unnamed_links)
     if located := list(filter(is_located, records)):
         return replace(settings, sharing=_sharing(located), linked_only=_linked_only(records))
-    if any(map(lacks_places, records)):
+    if any(record.is_weak for record in records):
         return settings
     window = _window(records, settings.window)
     return replace(settings, window=window, unassigned=_unassigned(records, triggers), sharing=_sharing(records))
@@ -41,7 +41,7 @@ def fit_reach(settings: ReadingSettings, records: Sequence[Record], *, triggers:
 def _unnamed_links(record: Record, settings: ReadingSettings) -> Iterator[str]:
     """The types of the links that change in a sentence which names neither of their ends."""
     changes = [(link, time) for link in record.links or () for time in (link.since, link.until) if time]
-    if not changes or lacks_places(record):
+    if not changes or record.is_weak:
         return
     ends, _ = find_ends(record.text, range(len(record.text)), settings.boundary_pattern)
     mentions, named = record.mentions or [], {}

@@ -10,7 +10,7 @@ from ...ontology.records import Record
 from ...text.keys import words_key
 from ..document import Document, Span
 from .gold import NOBODY, NOT_NEW, UNKNOWN, Gold, place_annotated
-from .located import is_located, lacks_places, mark_unlabelled_as_unknown
+from .located import is_located, mark_unlabelled_as_unknown
 
 
 def place(record: Record, document: Document) -> Gold:
@@ -18,7 +18,7 @@ def place(record: Record, document: Document) -> Gold:
     gold = place_annotated(record, document, is_partial=is_located(record))
     if is_located(record):
         mark_unlabelled_as_unknown(gold, document)
-    elif lacks_places(record):
+    elif record.is_weak:
         gold.is_weak = True
         _Placer(gold, document).run()
     return gold

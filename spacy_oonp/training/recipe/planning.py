@@ -16,7 +16,8 @@ from ...ontology.records import Record
 from ...ontology.records.conformance import respell
 from ...ontology.schema import Schema
 from ...reading.action_space import ActionSpace
-from ...reading.supervision.located import is_located, lacks_places, with_given_objects
+from ...reading.given_objects import with_given_objects
+from ...reading.supervision.located import is_located
 from ...running.parsing import find_reader
 from ...schedule import Schedule, plan_schedule
 from ...text.scripts import count_words
@@ -158,7 +159,7 @@ def _default_objective(records: list[Record], schema: Schema) -> str:
     """Values show where things are, but if links have no times, only a reward can teach when they change."""
     has_changes = any(link.changes for link in schema.links.values())
     has_times = any(link.since is not None for record in records for link in record.links or ())
-    needs_reward = (has_changes and not has_times if is_located(record) else lacks_places(record) for record in records)
+    needs_reward = (has_changes and not has_times if is_located(record) else record.is_weak for record in records)
     return "hybrid" if any(needs_reward) else "supervised"
 
 
