@@ -3,6 +3,7 @@
 import random
 import warnings
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from statistics import mean
@@ -193,7 +194,8 @@ class Reader(TorchPipe):
         known = self.sources.identities(doc, text, action_space, mentions, is_untrained=is_untrained)
         # In training, the gold mentions stand in for those of the earlier stages.
         may_add = not self.sources.are_mentions_given(doc) or (is_train and bool(self.upstream_rate))
-        if given := read_objects(given_of(doc).get("objects", ()), action_space):
+        listed = given_of(doc).get("objects")
+        if given := listed and read_objects(listed, action_space):
             known = with_given_names(known, given, text, mentions, action_space, may_add=may_add)
 
         def with_mentions_at(places: list[Place]) -> Document:
@@ -211,7 +213,11 @@ class Reader(TorchPipe):
 
         if not is_untrained and not action_space.joins_names:
             return with_mentions_at([])
-        document = with_defined_terms(with_mentions_at, self.lexicon) if may_add else with_mentions_at([])
+        document = (
+            with_defined_terms(with_mentions_at, self.lexicon, may_begin=is_untrained)
+            if may_add
+            else with_mentions_at([])
+        )
         if not is_untrained:
             mark_things(document, self.lexicon)
         return document
@@ -242,6 +248,11 @@ class Reader(TorchPipe):
             self._warn_once(
                 f"Nothing before {self.name!r} supplies mentions in {list(self.sources.spans)}, so the ontology is "
                 "empty. Add an NER or a ruler before it, or name your span group in its 'spans' setting."
+            )
+        if (classes := self.cfg["reading"]["given_classes"]) and any("objects" not in given_of(doc) for doc in docs):
+            self._warn_once(
+                f"{self.name!r} was trained with the objects of {classes} given, and has not learnt to find them. "
+                'List them in each record, and use --given objects, or parse_records(nlp, records, given=["objects"]).'
             )
         self._check_clusters_key(docs)
         states = [State(self.document(doc)) for doc in docs]
@@ -304,6 +315,10 @@ class Reader(TorchPipe):
         records = [respell(record, self.schema) for record in self.corpus or originals if record]
         self.corpus = ()
         reading = fit_reach(READING, records, triggers=self.sources.anchors == "triggers")
+        if "objects" in given_of(examples[0].predicted):
+            classes = {obj.type for record in records for obj in record.objects or ()}
+            named = {name for name, spec in self.schema.objects.items() if not (spec.event or spec.document)}
+            reading = replace(reading, given_classes=frozenset(classes & named))
         self.cfg["reading"], self._action_space = reading.to_dict(), None
         action_space = self.action_space
         assert action_space is not None

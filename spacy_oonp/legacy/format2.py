@@ -5,7 +5,14 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-_READING = {"pronouns": [], "antecedents": 0, "common_words": [], "follows_names": False, "unnamed_links": []}
+_READING = {
+    "pronouns": [],
+    "antecedents": 0,
+    "common_words": [],
+    "follows_names": False,
+    "given_classes": [],
+    "unnamed_links": [],
+}
 
 
 def upgrade_cfg(cfg: dict[str, Any]) -> dict[str, Any]:

@@ -147,13 +147,13 @@ class _Batch:
             candidates.append(menu.candidates(row, chain.prop))
             now = document.sentences[row.sentence].sentence if row.sentence >= 0 else -1
             for index in candidates[-1]:
-                span, words = document.spans[index], [len(self.tracks.words)] * 2
+                span, own = document.spans[index], [len(self.tracks.words)] * 2
                 if (there := self._row_of.get((menu, row.followed.obj.number, span.sentence))) is not None:
                     sentence = document.sentences[self.rows[there].sentence]
                     ends = np.clip([span.first, span.last], sentence.first, sentence.last) - sentence.first
-                    words = (self.tracks.first_words[there] + ends).tolist()
+                    own = (self.tracks.first_words[there] + ends).tolist()
                 gap = min(max(span.sentence - now, -FARTHEST), FARTHEST) + FARTHEST
-                described.append((self.bases[menu.state] + index, *words, gap, span.probability))
+                described.append((self.bases[menu.state] + index, *own, gap, span.probability))
         *columns, probabilities = np.array(described).reshape(-1, 5).T
         spans, firsts, lasts, gaps = (column.astype(np.int64) for column in columns)
         groups = np.repeat(np.arange(len(candidates)), list(map(len, candidates)))

@@ -108,7 +108,7 @@ class InlineMemory(nn.Module):
         if self.headings:
             rows = rows + self.headings(self.dropout(self._read_headings(vectors, documents)))
         rows = self.norm(rows)
-        roles = self.roles and torch.stack(self.roles(torch.cat((direct, rows), dim=1)).chunk(2, dim=1))
+        roles = torch.stack(self.roles(torch.cat((direct, rows), dim=1)).chunk(2, dim=1)) if self.roles else None
         return Inline(rows, torch.relu(self.words(wide)), extents, wide, roles)
 
     def _read_headings(self, vectors: Tensor, documents: Sequence[Document]) -> Tensor:

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..errors import LimitError
@@ -12,7 +13,7 @@ from ..text.keys import words_key
 from ..text.layout import Layout
 from .action_space import ActionSpace
 from .boundaries import find_ends, quotation_edges, sentences
-from .given_objects import GivenObject
+from .given_objects import GivenObject, find_values
 from .kinds import Kind, kind_of
 
 MAX_SPANS = 25_000  # mentions and events in one document
@@ -100,7 +101,7 @@ class Document:
         is_open: bool = False,
         identities: Mapping[Place, Identity] | None = None,
         added: Collection[Place] = (),
-        given: Sequence[GivenObject] = (),
+        given: Sequence[GivenObject] | None = None,
     ) -> None:
         text = layout.source
         if (count := len(mentions) + len(event_spans)) > MAX_SPANS:
@@ -129,7 +130,10 @@ class Document:
             span.type_ids = action_space.classes_of(span.label, event=True) or action_space.event_classes
         self._place_mentions()
 
-        self.closed_classes = {obj.type_id for obj in given}  # no other object of these is made
+        self.given = given or ()
+        self.closed_classes = {obj.type_id for obj in self.given}  # no other object of these is made
+        if given is not None:
+            self.closed_classes.update(map(action_space.classes.index, action_space.settings.given_classes))
         for span in self.mentions:
             span.type_ids = action_space.classes_of(span.label)
         if action_space.settings.pronouns:
@@ -139,7 +143,7 @@ class Document:
         offset = 0
         for span in self.steps:
             offset = span.offset = max(offset, span.start + 1 if span.is_passage else span.end)
-        self.steps[:0] = self._openings(given)
+        self.steps[:0] = self._openings(self.given)
         type_ids = {label: action_space.value_type_id(label) for label in {span.label for span in self.mentions}}
         self.values = sorted((span for span in self.mentions if type_ids[span.label] is not None), key=_position)
         self.value_type_ids = [type_ids[span.label] for span in self.values]
@@ -163,6 +167,12 @@ class Document:
             probability=certainty.probability,
             is_faint=certainty.is_faint,
         )
+
+    @cached_property
+    def sentences_with_values(self) -> dict[str, set[int]]:
+        """For each given object, the sentences that say one of its values, as "all heavy parcels" does."""
+        found = find_values(self.given, self.text)
+        return {id: {bisect_right(self.sentence_ends, start) for start in starts} for id, starts in found.items()}
 
     def _openings(self, given: Sequence[GivenObject]) -> list[Span]:
         """The spans that make objects before the text is read. A given one has the tokens of its first mention."""

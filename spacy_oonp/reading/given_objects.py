@@ -1,11 +1,12 @@
 """The things that a user lists for the reader to follow."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..errors import RecordError
 from ..ontology.records import Record
+from ..text.keys import words_key
 from ..text.names import NameSearch
 from ..validation import find_name, unknown
 from .action_space import ActionSpace
@@ -79,15 +80,25 @@ def _spelled(what: str, name: str, names: Iterable[str], id: str) -> str:
     return found
 
 
-def find_names(objects: Sequence[GivenObject], text: str) -> dict[tuple[int, int], list[GivenObject]]:
+def find_names(
+    objects: Sequence[GivenObject], text: str, pronouns: Collection[str]
+) -> dict[tuple[int, int], list[GivenObject]]:
     """Each place where a given name stands, with the objects that have it. One inside a longer name does not count."""
     search = NameSearch(text)
     claims: dict[tuple[int, int], dict[str, GivenObject]] = defaultdict(dict)
     for obj in objects:
-        for place in (place for name in obj.names for place in search.find(name)):
+        for place in (place for name in obj.names if words_key(name) not in pronouns for place in search.find(name)):
             claims[place][obj.id] = obj
     found, reach = {}, 0
     for start, end in sorted(claims, key=lambda place: (place[0], -place[1])):
         if end > reach:
             found[start, end], reach = list(claims[start, end].values()), end
     return found
+
+
+def find_values(objects: Sequence[GivenObject], text: str) -> dict[str, list[int]]:
+    """By each object's id, the offsets at which the text says one of its values, other than its name."""
+    search = NameSearch(text)
+    values = {obj.id: {value for own in obj.values.values() for value in own}.difference(obj.names) for obj in objects}
+    starts = {value: [start for start, _ in search.find(value)] for value in set().union(*values.values())}
+    return {id: [start for value in own for start in starts[value]] for id, own in values.items()}

@@ -4,13 +4,17 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from enum import IntEnum
 
+import regex
+
 from ..ontology.records import Record
 from ..text.keys import words_key
-from ..text.scripts import count_words
+from ..text.scripts import UNSPACED
 
 COMMON_SHARE = 0.05  # a word is common if mentions have it in this share of the texts,
 FEWEST_TEXTS = 3  # and in at least so many
 SELDOM = 0.4
+
+_ONE_WORD = regex.compile(rf"[^\s{UNSPACED}]+|\S{{1,2}}")  # in a script without spaces, two characters at most
 
 
 class Kind(IntEnum):
@@ -48,7 +52,7 @@ def learn_words(records: Sequence[Record]) -> tuple[frozenset[str], frozenset[st
     pronouns = frozenset(
         key
         for key, count in as_mention.items()
-        if count >= least and count_words(key) == 1 and max(as_name[key] / count, openings[key] / uses[key]) < SELDOM
+        if count >= least and _ONE_WORD.fullmatch(key) and max(as_name[key] / count, openings[key] / uses[key]) < SELDOM
     )
     return pronouns, frozenset(word for word, count in in_texts.items() if pronouns and count >= least)
 

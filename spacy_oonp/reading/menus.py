@@ -139,13 +139,13 @@ class LinkMenu:
 
 
 class UnnamedLinkMenu(LinkMenu):
-    """At a sentence's end, for the objects that it does not name: Del for their links, and New for a few more."""
+    """At a sentence's end, for each followed object, named or not: Del for its links, and New for recent targets."""
 
     def __init__(self, state: State) -> None:
         self.state = state
         self.step = len(state.touched) - 1
         self.sentence: Span = state.document.sentences[len(state.followed) - 1]
-        self.sources: dict[int, Followed] = {each.obj.number: each for each in state.followed[-1] if not each.steps}
+        self.sources: dict[int, Followed] = {each.obj.number: each for each in state.followed[-1]}
         action_space = state.action_space
         self.options = []
         for own, (obj, *_) in self.sources.items():
@@ -153,10 +153,9 @@ class UnnamedLinkMenu(LinkMenu):
             partners = action_space.partners[obj.type_id]
             latest = (other for type_id in partners for other in state.recent(type_id)[: action_space.settings.matches])
             for other in {other.number: other for other in (*held, *latest) if other is not obj}.values():
-                is_named = state.document.steps[other.steps[-1]].offset > self.sentence.start
                 for number, is_outgoing in partners[other.type_id]:
                     name = action_space.timed_links[number]
-                    if is_outgoing and not is_named and name in action_space.unnamed_links:
+                    if is_outgoing and name in action_space.unnamed_links:
                         action = "del" if state.links.holds(name, own, other.number) else "new"
                         self.options.append(LinkOption(Change(action, name, own, other.number), other, number, True))
         self.size = len(self.options)

@@ -169,9 +169,9 @@ def _with_history(state: State, obj: ObjectState, name: str, certainty: float) -
     for shift, following in zip_longest(shifts, shifts[1:]):
         if shift.is_end:
             continue
-        source = shift.source
-        is_copied = isinstance(source, Span)
-        value = {"mention": source.mention, "value": state.document.text_of(source)} if is_copied else {"value": source}
+        value: dict[str, Any] = {"value": shift.source}
+        if isinstance(shift.source, Span):
+            value = {"mention": shift.source.mention, "value": state.document.text_of(shift.source)}
         value |= _score(shift.score, obj.score, certainty)
         evidence = {steps[step].mention for step in shift.evidence} | {value.get("mention")}
         times = {"since": shift.offset} | ({"until": following.offset} if following else {})

@@ -94,7 +94,10 @@ class PairMenu:
         self.groups[singles], self.groups[others] = groups, np.arange(len(firsts), self.size, dtype=np.int32)
 
     def _span_pairs(self, events: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each anchor is paired with those in its window, with the document, and with the event that it lies in."""
+        """Each anchor is paired with those in its window, and with the event that it lies in.
+
+        The document has no place of its own, and nor has a given object without mentions, so they pair with all.
+        """
         count, window = len(self.anchors), self.state.action_space.settings.window
         width = min(count, 2 * window + 1)
         lowest = np.minimum(np.maximum(np.arange(count) - window, 0), count - width)
@@ -104,7 +107,11 @@ class PairMenu:
         anchor_of_step = dict(zip(self.anchors.tolist(), range(count)))
         openings = {event: anchor_of_step[obj.steps[0]] for event, obj in self.state.event_objects.items()}
         far = [(i, openings[e]) for i, e in enumerate(events.tolist()) if e in openings and i - openings[e] > window]
-        far += product(range(window, count), range(len(self.state.action_space.document_classes)))
+        specs = self.state.action_space.specs
+        placeless = [
+            obj for obj in self.state.objects if specs[obj.type_id].document or (obj.given and len(obj.steps) == 1)
+        ]
+        far += product(range(window, count), [anchor_of_step[obj.steps[0]] for obj in placeless])
         inner, outer = np.array(far, dtype=np.int64).reshape(-1, 2).T
         return np.concatenate([left, inner, outer]), np.concatenate([right, outer, inner])
 

@@ -20,6 +20,7 @@ class ReadingSettings:
     antecedents: int  # with pronouns, this stands in for `recent`, and the objects with the most mentions are added
     common_words: frozenset[str]
     follows_names: bool  # whether a trained reader is told what an untrained one would join
+    given_classes: frozenset[str]  # those whose objects were given in training, so that it has not learnt to make any
     unnamed_links: frozenset[str]  # the links that may change in a sentence that names neither end
     event_lean: float  # log odds that are added to a text's first event when choosing, and not to its score
     further_lean: float  # the same for each event after it
@@ -30,7 +31,9 @@ class ReadingSettings:
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> "ReadingSettings":
-        sets = {name: frozenset(value) for name, value in saved.items() if isinstance(value, list | tuple)}
+        sets: dict[str, Any] = {
+            name: frozenset(value) for name, value in saved.items() if isinstance(value, list | tuple)
+        }
         return cls(**saved | sets)
 
 
@@ -47,6 +50,7 @@ READING = ReadingSettings(
     antecedents=12,
     common_words=frozenset(),
     follows_names=True,
+    given_classes=frozenset(),
     unnamed_links=frozenset(),
     event_lean=0.0,
     further_lean=0.0,

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from .anchors import Anchors
-from .document import Document, Span
+from .document import Document, Identity, Span
 from .given_objects import GivenObject
 from .kinds import Kind
 from .links import Change, Links
@@ -109,15 +109,15 @@ class State:
         return self.is_read or steps[len(self.touched)].offset > sentences[len(self.followed)].end
 
     def end_sentence(self) -> None:
-        """Note the objects that it may change: the given ones and the recent ones, so that reading stays linear."""
+        """Note the objects that it may change: those that are recent, named in it or given. So reading stays linear."""
         named: dict[int, list[int]] = defaultdict(list)
         for step in range(self._unended, len(self.touched)):
             if (obj := self.touched[step]) and self.document.steps[step].offset:
                 named[obj.number].append(step)
         followed = []
         for type_id in self.action_space.followed_classes:
-            given = (obj for obj in self._given if obj.type_id == type_id)
-            for rank, obj in enumerate({obj.number: obj for obj in (*self.recent(type_id), *given)}.values()):
+            others = (obj for obj in (*map(self.objects.__getitem__, named), *self._given) if obj.type_id == type_id)
+            for rank, obj in enumerate({obj.number: obj for obj in (*self.recent(type_id), *others)}.values()):
                 ties = frozenset(f"{name} {way}" for name, way, end in self.links_of(obj.number) if end in named)
                 followed.append(Followed(obj, tuple(named.get(obj.number, ())), obj.steps[-1], rank, ties))
         self.followed.append(followed)
@@ -140,8 +140,12 @@ class State:
         if span.is_event:
             return None if self.anchors else self.event_objects.get(span.event)
         if identity := span.identity:
-            return next(filter(None, (self._known.get((type_id, identity.key)) for type_id in span.type_ids)), None)
+            return next(filter(None, (self.known(type_id, identity) for type_id in span.type_ids)), None)
         return None
+
+    def known(self, type_id: int, thing: Hashable) -> ObjectState | None:
+        """The object of a class that has this identity, if it is one."""
+        return self._known.get((type_id, thing.key)) if isinstance(thing, Identity) else None
 
     def may_begin(self, span: Span, type_id: int) -> bool:
         return span.mention is None or (span.may_begin and type_id not in self.document.closed_classes)

@@ -44,8 +44,11 @@ class StringMatchPolicy:
         if span.mention is None:
             return None
         thing = self._things(state.document).of[span.mention]
-        step = self._first_steps.setdefault((state, span.type_ids[0], thing), menu.step)
-        obj = state.touched[step] if step < menu.step else None
+        key = state, span.type_ids[0], thing
+        step = self._first_steps.get(key)
+        obj = state.known(span.type_ids[0], thing) if step is None else state.touched[step]
+        if obj is None and state.may_begin(span, span.type_ids[0]):
+            self._first_steps[key] = menu.step
         return obj if obj and obj.may_take(span) else None
 
     def _best_names(self, menu: PropertyMenu) -> list[int]:

@@ -244,6 +244,8 @@ class _Locator:
         is_name = not set(found).isdisjoint(self.mentions.get(id, ()))
         best = found[0] if is_name else min(found, key=lambda mark: min((_gap(mark[:2], h) for h in homes), default=0))
         strings = {self.search.layout.between(*mark[:2]) for mark in found}
+        if self.are_given:  # so that the reader is given the same names in training as later
+            strings.update(value.spellings)
         aliases = sorted(strings - {self.record.text[best[0] : best[1]]})
         return {"mention": numbers[best]} | ({"aliases": aliases} if aliases else {})
 

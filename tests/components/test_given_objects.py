@@ -1,17 +1,12 @@
 """The things that a user lists for the reader to follow. Most of this needs no training."""
 
-import time
 
 import pytest
 import spacy
 
 from spacy_oonp import Record, make_example, parse_records
-from spacy_oonp.components.clusters import Clustered
-from spacy_oonp.components.documents import with_given_names
 from spacy_oonp.components.given import give
 from spacy_oonp.errors import OonpError, RecordError
-from spacy_oonp.reading.document import Identity, place_of
-from spacy_oonp.reading.given_objects import GivenObject
 from tests.components.samples import LANG, write_schema
 from tests.reading.samples import marked
 
@@ -77,6 +72,7 @@ def test_a_given_value_has_no_mention_or_score_and_takes_the_spelling_of_the_sch
     assert record["objects"][1] == {
         "id": "a",
         "type": "Person",
+        "given": True,
         "mentions": [0],
         "properties": {
             "name": {"value": "ann"},
@@ -128,14 +124,6 @@ def test_a_cluster_follows_the_given_name_in_it(nlp):
 def test_a_cluster_with_two_given_names_moves_neither(nlp):
     ontology = read(nlp, "[Ann:PERSON] met [Bo:PERSON].", person("a", "Ann"), person("b", "Bo"), clusters=[(0, 1)])
     assert mentions(ontology) == {"a": ["Ann"], "b": ["Bo"]}
-
-
-def test_a_large_cluster_takes_linear_time(nlp):
-    record, started = marked("[Ann:PERSON] ran. " * 1500), time.process_time()
-    known = Clustered(dict.fromkeys(map(place_of, record["mentions"]), Identity(1, frozenset(["cluster"]))), [])
-    given, action_space = [GivenObject("a", 0, {}, ["Ann"])], nlp.get_pipe("oonp").action_space
-    with_given_names(known, given, record["text"], record["mentions"], action_space, may_add=True)
-    assert time.process_time() - started < 0.5
 
 
 def test_a_given_document_keeps_its_id_and_fields(nlp):

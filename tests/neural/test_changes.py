@@ -10,10 +10,10 @@ from spacy_oonp import Record, Schema
 from spacy_oonp.neural.objectives import Hybrid, Reinforce, Supervised
 from spacy_oonp.neural.policy import read
 from spacy_oonp.ontology.records.conformance import violations
+from spacy_oonp.reading.given_objects import with_given_objects
 from spacy_oonp.reading.output import to_record
 from spacy_oonp.reading.settings import READING
 from spacy_oonp.reading.state import State
-from spacy_oonp.reading.supervision.located import with_given_objects
 from tests.neural.samples import set_up
 from tests.reading.generated import random_record, random_schema
 

@@ -8,13 +8,12 @@ import yaml
 from spacy_oonp import Record, Schema
 from spacy_oonp.reading.action_space import ActionSpace
 from spacy_oonp.reading.document import Document
-from spacy_oonp.reading.given_objects import list_objects, read_objects
+from spacy_oonp.reading.given_objects import list_objects, read_objects, with_given_objects
 from spacy_oonp.reading.histories import BEGUN, Choice, moves
 from spacy_oonp.reading.output import to_record
 from spacy_oonp.reading.rollout import rollout
 from spacy_oonp.reading.state import State
 from spacy_oonp.reading.supervision.histories import judge_history
-from spacy_oonp.reading.supervision.located import with_given_objects
 from spacy_oonp.reading.supervision.oracle import consult_oracle
 from spacy_oonp.reading.supervision.weak_gold import place
 from spacy_oonp.text.layout import LAYOUT, Layout

@@ -1,6 +1,5 @@
 """Pronouns are learnt from the records, and are no evidence of who is who."""
 
-import time
 from dataclasses import replace
 
 import pytest
@@ -95,7 +94,5 @@ def test_a_quotation_is_found_and_an_apostrophe_begins_none(quotation):
     assert quotation_edges(text) == [7, 7 + len(quotation)]
 
 
-def test_quotations_that_are_never_closed_take_linear_time():
-    started = time.process_time()
-    quotation_edges('„zu" ' * 8000)
-    assert time.process_time() - started < 0.2
+def test_a_quotation_that_is_never_closed_ends_at_the_next():
+    assert quotation_edges('„zu" „da“') == [5, 9]

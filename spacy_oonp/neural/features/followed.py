@@ -7,7 +7,7 @@ from ...reading.document import Span
 from ...reading.menus import UnnamedLinkMenu
 from ...reading.state import Followed, State
 from .bits import COUNTS, Feature, Sparse, Values
-from .links import given_categories
+from .links import describe_given
 from .settings import FeatureSettings
 
 _SHARED = {
@@ -18,6 +18,7 @@ _SHARED = {
     "sentences since": Feature("position", COUNTS),
     "recency": Feature("position", (1, 2, 3)),
     "tied to this sentence: {link}": Feature("links"),
+    "the sentence says a value of it": Feature(""),
     "it is {category}": Feature(""),
 }
 HISTORY_FEATURES = _SHARED | {
@@ -35,7 +36,7 @@ UNNAMED_LINK_FEATURES = _SHARED | {
 
 def describe_followed(state: State, followed: Followed, sentence: Span | None) -> Values:
     obj, steps = followed.obj, state.document.steps
-    row = Sparse(given_categories("it", obj))
+    row = Sparse(describe_given("it", obj, state.document, sentence))
     row.update({f"tied to this sentence: {tie}": 1 for tie in followed.ties})
     if sentence is None:
         row["before the text"] = 1

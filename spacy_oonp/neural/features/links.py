@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from ...reading.action_space import Shape
+from ...reading.document import Document, Span
 from ...reading.menus import LinkMenu
 from ...reading.state import ObjectState
 from .bits import Feature, Sparse, Table, Values
@@ -25,7 +26,9 @@ LINK_FEATURES = {
     "touched to this sentence: {link}": Feature("links"),
     "touched: {link}": Feature("links"),
     "other: {link}": Feature("links"),
-    # One for each value of each category, as a given object has it.
+    # What is known of a given object. There is one feature for each value of each category.
+    "the sentence says a value of touched": Feature(""),
+    "the sentence says a value of other": Feature(""),
     "touched is {category}": Feature(""),
     "other is {category}": Feature(""),
 }
@@ -42,8 +45,11 @@ def written_out(table: Table, shape: Shape) -> Table:
     }
 
 
-def given_categories(role: str, obj: ObjectState) -> Values:
-    return {f"{role} is {category}": 1 for category in obj.given.categories} if obj.given else {}
+def describe_given(role: str, obj: ObjectState, document: Document, sentence: Span | None) -> Values:
+    if not obj.given:
+        return {}
+    is_said = sentence is not None and sentence.sentence in document.sentences_with_values[obj.given.id]
+    return {f"the sentence says a value of {role}": is_said} | {f"{role} is {name}": 1 for name in obj.given.categories}
 
 
 def describe_links(menu: LinkMenu, settings: FeatureSettings) -> list[Values]:
@@ -72,8 +78,8 @@ def describe_links(menu: LinkMenu, settings: FeatureSettings) -> list[Values]:
         }
         is_linked = bool(held["other to this sentence"] or held["pair"])
         return {
-            **given_categories("touched", menu.obj),
-            **given_categories("other", other),
+            **describe_given("touched", menu.obj, state.document, span),
+            **describe_given("other", other, state.document, span),
             **{f"{role}: {name} {direction}": 1 for role, links in held.items() for name, direction, _ in links},
             "span": step,
             "object": other.steps[-1],

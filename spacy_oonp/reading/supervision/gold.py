@@ -46,7 +46,7 @@ class Gold:
         objects = self.record.objects or []
         self.classes = [obj.type for obj in objects]
         links = self.record.links or ()
-        self.has_times = bool(self.record.snapshots) or any(link.since is not None for link in links)
+        self.has_times = any(link.since is not None for link in links) if links else bool(self.record.snapshots)
         numbers = {obj.id: number for number, obj in enumerate(objects)}
         self.periods: dict[tuple[str, int, int], list[tuple[int | None, int | None]]] = defaultdict(list)
         for link in links:

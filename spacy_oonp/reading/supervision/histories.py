@@ -34,7 +34,7 @@ def judge_history(menu: HistoryMenu, prop: ChangingProperty, gold: Gold) -> Hist
             history, before = (known.history or []) if known else [], None
             for i, time in zip(track, _times(menu, [rows[i] for i in track])):
                 entry = next((entry for entry in history if entry.holds_at(time)), None)
-                values[i] = entry and _wanted(entry, gold)
+                values[i] = _wanted(entry, gold) if entry else None
                 states[i] = np.arange(states.shape[1]) == _state(prop, values[i], is_new=entry is not before)
                 before = entry
         else:  # only the value at the end is known

@@ -10,13 +10,12 @@ from project.worlds import WORLDS, tell_story
 from spacy_oonp import Record, Schema
 from spacy_oonp.ontology.records.conformance import violations
 from spacy_oonp.reading.action_space import ActionSpace
-from spacy_oonp.reading.given_objects import GivenObject
+from spacy_oonp.reading.given_objects import GivenObject, with_given_objects
 from spacy_oonp.reading.histories import HistoryMenu
 from spacy_oonp.reading.rollout import rollout
 from spacy_oonp.reading.settings import READING
 from spacy_oonp.reading.state import State
 from spacy_oonp.reading.supervision.histories import judge_history
-from spacy_oonp.reading.supervision.located import with_given_objects
 from spacy_oonp.reading.supervision.reach import fit_reach
 from spacy_oonp.reading.supervision.weak_gold import place
 from spacy_oonp.weak_labels.locator import locate_records
@@ -159,7 +158,7 @@ def test_a_given_object_that_is_never_mentioned_can_be_linked_to_anything_in_a_l
     schema = Schema.from_dict({"objects": classes, "links": {"owns": {"source": "Person", "target": "Pot"}}})
     record = marked(" ".join(f"[Pot{n}:POT=p{n}]." for n in range(200)), "owns ann p3", "owns ann p150")
     record["objects"].append({"id": "ann", "type": "Person", "mentions": []})
-    document = document_of(record, ActionSpace(schema), given=[GivenObject("ann", 0, {}, [])])
+    document = document_of(record, ActionSpace(schema), given=[GivenObject("ann", 0, {}, [], [])])
     state = State(document)
     rollout([state], OraclePolicy({state: place(with_given_objects(Record.from_dict(record)), document)}))
     assert len(state.periods) == 2
