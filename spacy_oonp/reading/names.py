@@ -9,7 +9,8 @@ import regex
 from ..text.keys import plain_characters
 from .document import Document, Span
 
-WORD = regex.compile(r"[\w&+#]++(?:['’][\w&+#]++)*+")
+# Signs that mask part of a Chinese name belong to the word, since 王* and 王** are two people.
+WORD = regex.compile(r"[\w&+#]++(?:['’][\w&+#]++|(?<=\p{Han})[×*○□]++\w*+)*+")
 _POSSESSIVE = regex.compile(r"(?<=[\w.]) ?'\p{L}?$")  # a final apostrophe, with at most one letter after it
 _DOTTED = regex.compile(r"\b(?:\p{Lu}\.){2,}")  # U.S.
 _ABBREVIATED = regex.compile(r"\p{Lu}\p{Ll}+\.")  # Sgt.

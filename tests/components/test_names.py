@@ -102,6 +102,12 @@ def test_what_is_in_doubt_stays_apart(nlp, markup):
     assert_reads_as_marked(nlp, markup)
 
 
+@pytest.mark.parametrize("mask", "某X×*＊○")
+def test_masked_names_are_joined_only_if_they_are_equal(mask):
+    markup = "[王_]1来了。[王__]2走了。[王_伟]3也来了。[王_]1笑了。[李_华]4来了。[李_]5走了。".replace("_", mask)
+    assert_reads_as_marked(pipeline("zh"), markup)
+
+
 @pytest.mark.parametrize(
     "markup",
     [
