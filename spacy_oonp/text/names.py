@@ -9,6 +9,7 @@ import regex
 
 from .keys import CONJUNCTION, unpunctuated_key
 from .search import Place, TextSearch, as_typed, capitals, typed_key
+from .sentences import begins_sentence
 
 _LONG_GAP = regex.compile(r"[^\p{L}\p{N}\p{M}]{6}")  # a rule or a row of dots parts two names
 _LETTERS = regex.compile(r"[\p{L}\p{N}\p{M}]+")
@@ -32,16 +33,22 @@ class NameSearch(TextSearch):
         """Every place where the name stands in whole words, such as "NIKE, Inc." for "Nike Inc".
 
         If the text has a name of one word in its own letter case, then only capitals count too: "will" is not Will.
+        So does a sentence's first word that differs only in its first letter: "Clay was fired" has clay.
         """
         value = value.strip()
         if not (wanted := "".join(_each_letters(value))):
             return super().find(value)
         found = {place: self.layout.text[slice(*place)] for place in self._spelled_alike(value, wanted)}
         found = {place: words for place, words in found.items() if _same(words, value) and self._is_whole(*place)}
-        exact = {place for place, words in found.items() if capitals(words) == capitals(value)}
-        if exact and len(value.split()) == 1:
-            found = {place: words for place, words in found.items() if place in exact or words.isupper()}
+        if len(value.split()) == 1 and capitals(value) in map(capitals, found.values()):
+            found = {place: words for place, words in found.items() if self._has_case_of(value, words, place)}
         return [self.to_source(place) for place in found]
+
+    def _has_case_of(self, value: str, words: str, place: Place) -> bool:
+        own, wanted = capitals(words), capitals(value)
+        if own == wanted or words.isupper():
+            return True
+        return own[1:] == wanted[1:] and begins_sentence(self.layout.source, self.to_source(place)[0])
 
     @cached_property
     def _name_index(self) -> tuple[str, list[int]]:

@@ -9,6 +9,8 @@ SENTENCE_END = rf"(?<!\b\p{{Lu}}\p{{L}}{{0,3}})[.!?]{CLOSERS}\s++(?![\p{{Ll}}\d]
 
 _END = regex.compile(f"{SENTENCE_END}|{BLANK_LINE}")
 _CLOSING = regex.compile(rf"(?:{CLOSERS}[.!?。！？।؟]++{CLOSERS})?")
+_OPENERS = "\"'“‘„«(（[「『¿¡"
+_LOOK_BACK = 80  # characters
 _REACH = 300  # the most characters on either side of a span
 
 
@@ -16,6 +18,15 @@ def after_punctuation(text: str, offset: int) -> int:
     """The offset after the marks that close a sentence, if any stand here."""
     match = _CLOSING.match(text, offset)
     return match.end() if match else offset
+
+
+def begins_sentence(text: str, offset: int) -> bool:
+    """Whether nothing but opening quotes or brackets stands between the start of a sentence and this offset."""
+    first = max(offset - _LOOK_BACK, 0)
+    start = first + len(text[first:offset].rstrip(_OPENERS))
+    if not first and not text[:start].strip("\ufeff \t\r\n"):
+        return True
+    return any(end.end() == start for end in _END.finditer(text, first, offset + 1))
 
 
 def sentence_around(text: str, start: int, end: int) -> str:
