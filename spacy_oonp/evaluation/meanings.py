@@ -31,7 +31,7 @@ def add_meanings(graph: Graph, record: Record, schema: Schema | None, *, is_gold
             continue
         for entry, value in zip(prop.all_values, node.all_values_of(name)):
             aliases = (entry.aliases or []) if is_gold else []
-            parsed = read_value(record, entry, spec.parse if spec else None, options)
+            parsed = read_value(record, entry, spec, options)
             readings = [parsed, *(_parse(alias, spec, options) for alias in aliases)]
             if not is_gold:
                 readings.append(parsed._replace(unit=None))  # 4,000 euros is right for 4000

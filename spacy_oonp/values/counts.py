@@ -23,8 +23,9 @@ class ValueCounts:
 
     def add(self, record: Mapping[str, Any]) -> None:
         """Count a record that has been through `add_values`."""
-        for name, kind, text, prop in properties_to_parse(record, self._schema) if self._schema else ():
+        for name, spec, text, prop in properties_to_parse(record, self._schema) if self._schema else ():
             self.total[name] += 1
+            kind = str(spec.parse)
             if part := _lacking_part(kind, prop):
                 self.lacking[name, part] += 1
                 example = repr(text[:60]) if part in ("currency", "unit") else _with_neighbours(record, prop, text)

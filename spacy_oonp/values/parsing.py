@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from datetime import date
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib.util import find_spec
 from typing import Any
 
@@ -12,7 +12,7 @@ from ..ontology.records import Property, Record, Value
 from ..ontology.records.derived import deriving, entries_of, final_entry
 from ..ontology.records.mentions import mention_text, shared_kb_id
 from ..ontology.records.versions import FORMAT_VERSION, PARSED_KEYS
-from ..ontology.schema import Schema
+from ..ontology.schema import PropertySpec, Schema
 from ..text.keys import same_value
 from ..text.search import TextSearch
 from ..validation import find_name
@@ -60,8 +60,8 @@ def _parse_properties(record: dict[str, Any], schema: Schema) -> None:
         for prop, last in twins:
             if not _parsed_parts(last):
                 last |= _parsed_parts(prop)  # a correction of either counts for both
-        for _, kind, text, prop in properties:
-            parsed = _parse_property(record, prop, text, kind, **options)
+        for _, spec, text, prop in properties:
+            parsed = _parse_property(record, prop, text, spec, **options)
             if prop.get("number", parsed.number) == parsed.number:  # a corrected number may be in another unit
                 prop |= {key: part for key, part in zip(PARSED_KEYS, parsed) if part is not None and key not in prop}
         for prop, last in twins:
@@ -72,36 +72,38 @@ def _parsed_parts(entry: Mapping[str, Any]) -> dict[str, Any]:
     return {key: entry[key] for key in PARSED_KEYS if key in entry}
 
 
-def properties_to_parse(record: Mapping[str, Any], schema: Schema) -> Iterator[tuple[str, str, str, dict[str, Any]]]:
-    """For each value of a property that has `parse`, yield its name as Class.property, its kind, text and dict.
+def properties_to_parse(
+    record: Mapping[str, Any], schema: Schema
+) -> Iterator[tuple[str, PropertySpec, str, dict[str, Any]]]:
+    """For each value of a property that has `parse`, yield its name as Class.property, its spec, text and dict.
 
     If a property has a history, its values are the entries of that.
     """
-    for name, kind, prop in _with_parse(record, schema):
+    for name, spec, prop in _with_parse(record, schema):
         for entry in prop.get("history") or entries_of(prop):
             if text := text_of(record, entry):
-                yield name, kind, text, entry
+                yield name, spec, text, entry
 
 
-def _with_parse(record: Mapping[str, Any], schema: Schema) -> Iterator[tuple[str, str, dict[str, Any]]]:
+def _with_parse(record: Mapping[str, Any], schema: Schema) -> Iterator[tuple[str, PropertySpec, dict[str, Any]]]:
     for obj in record.get("objects") or ():
         type = find_name(obj["type"], schema.objects)
         specs = schema.objects[type].properties if type else {}
         for written, prop in (obj.get("properties") or {}).items():
-            if (name := find_name(written, specs)) and (kind := specs[name].parse):
-                yield f"{type}.{name}", kind, prop
+            if (name := find_name(written, specs)) and specs[name].parse:
+                yield f"{type}.{name}", specs[name], prop
 
 
-def read_value(record: Record, entry: Value, kind: str | None, options: Mapping[str, Any]) -> Parsed:
-    """What one value comes to: the parts that it has, and with a `kind` the others too. A cell is read on its own."""
+def read_value(record: Record, entry: Value, spec: PropertySpec | None, options: Mapping[str, Any]) -> Parsed:
+    """What one value comes to: the parts that it has, and with `parse` the others too. A cell is read on its own."""
     own = Parsed(entry.number, entry.unit, entry.date)
-    if not kind or own.number is not None or own.date or not (text := record.value_of(entry)):
+    if not spec or not spec.parse or own.number is not None or own.date or not (text := record.value_of(entry)):
         return own
     if entry.mention is not None and same_value(text, record.value_of(Property(mention=entry.mention))):
         mention = (record.mentions or [])[entry.mention]
-        parsed = parse_at(record.text, mention.start, mention.end, text, kind, **options)
+        parsed = parse_at(record.text, mention.start, mention.end, text, spec.parse, changes=spec.changes, **options)
     else:
-        parsed = parse_value(text, kind, **options)
+        parsed = parse_value(text, spec.parse, **options)
     return parsed if parsed.number is None else parsed._replace(unit=own.unit or parsed.unit)
 
 
@@ -117,17 +119,20 @@ def _mention_text(record: Mapping[str, Any], prop: Mapping[str, Any]) -> str | N
     return mention_text(record["text"], mention["start"], mention["end"], fragments)
 
 
-def _parse_property(record: Mapping[str, Any], prop: Mapping[str, Any], text: str, kind: str, **options: Any) -> Parsed:
+def _parse_property(
+    record: Mapping[str, Any], prop: Mapping[str, Any], text: str, spec: PropertySpec, **options: Any
+) -> Parsed:
     """Read a property where it stands in the document, since the words beside it may change its meaning."""
-    document = record["text"]
+    document, kind = record["text"], str(spec.parse)
+    read_at = partial(parse_at, document, text=text, kind=kind, changes=spec.changes, **options)
     if "mention" in prop:
         mention = record["mentions"][prop["mention"]]
         if same_value(text, _mention_text(record, prop)):
-            return parse_at(document, mention["start"], mention["end"], text, kind, **options)
+            return read_at(mention["start"], mention["end"])
         return parse_value(text, kind, **options)  # somebody has corrected the text, and it stands as they wrote it
     # A value without a mention may come from any place that has its text.
     alone = parse_value(text, kind, **options)
-    readings = {parse_at(document, start, end, text, kind, **options) for start, end in _search(document).find(text)}
+    readings = {read_at(start, end) for start, end in _search(document).find(text)}
     if not readings or alone in readings:
         return alone
     return readings.pop() if len(readings) == 1 else Parsed()

@@ -48,9 +48,9 @@ class ValuePlaces:
 
     def __init__(self, layout: Layout, **options: Any) -> None:
         self._layout, self._options = layout, options
-        self._readings: dict[tuple[str, Place], list[tuple[Place, Parsed]]] = {}
+        self._readings: dict[tuple[str, bool, Place], list[tuple[Place, Parsed]]] = {}
 
-    def find(self, wanted: Parsed, kind: str) -> list[Place]:
+    def find(self, wanted: Parsed, kind: str, *, changes: bool = False) -> list[Place]:
         """The places in the layout's source."""
         if wanted.number is None:
             pieces = self._date_pieces
@@ -60,13 +60,15 @@ class ValuePlaces:
             pieces = [piece for start in starts for piece in self._number_pieces.get(start, ())]
         places = set()
         for piece in pieces:
-            if (kind, piece) not in self._readings:
-                self._readings[kind, piece] = [(place, self.read(place, kind)) for place in self._grown(piece, kind)]
-            places.update([place for place, found in self._readings[kind, piece] if says(found, wanted)][:1])
+            if (key := (kind, changes, piece)) not in self._readings:
+                grown = self._grown(piece, kind)
+                self._readings[key] = [(place, self.read(place, kind, changes=changes)) for place in grown]
+            places.update([place for place, found in self._readings[key] if says(found, wanted)][:1])
         return sorted(places)
 
-    def read(self, place: Place, kind: str) -> Parsed:
-        return parse_at(self._layout.source, *place, self._layout.between(*place), kind, **self._options)
+    def read(self, place: Place, kind: str, *, changes: bool = False) -> Parsed:
+        text = self._layout.between(*place)
+        return parse_at(self._layout.source, *place, text, kind, changes=changes, **self._options)
 
     @cached_property
     def _text(self) -> str:

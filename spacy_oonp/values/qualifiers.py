@@ -71,12 +71,12 @@ _WHAT_IS_COUNTED = _beginning_with(rf" ?[^\W\d{HAN}]+\b", f"[%{HAN}]")
 _A_BOUND = _beginning_with(_OR_MORE, first=" ?")
 
 _TO = r"(?: ?(?:--?|—|~|\.\.+|[至到或]|或者) ?| (?:to|up to|or|through|thru|till|until) |-to-)"
-_SIGN = r"(?:[A-Z]{0,3} ?\p{Sc}|(?-i:[A-Z]{3}|Rs|K?[Ss]hs?)\.?|人民币) ?"
+SIGN = r"(?:[A-Z]{0,3} ?\p{Sc}|(?-i:[A-Z]{3}|Rs|K?[Ss]hs?)\.?|人民币) ?"
 _UNIT = rf"(?: ?(?:[^\W\d{HAN}]+|°[CF]?|%|\p{{Sc}}|[{HAN}]{{1,3}})){{0,2}}"
-_UP_TO_NUMERAL = _beginning_with(f"(?:{_SIGN})?(?:[0-9]|{CHINESE_NUMERAL})", first=_TO + _LEAD)
+_UP_TO_NUMERAL = _beginning_with(f"(?:{SIGN})?(?:[0-9]|{CHINESE_NUMERAL})", first=_TO + _LEAD)
 _UP_TO_WORDS = _beginning_with(rf"{NUMBER_WORD}\b", first=_TO + _LEAD)
 _FROM_NUMBER = _ending_in("[0-9]", CHINESE_NUMERAL, rf"\b{NUMBER_WORD}", then=_UNIT + _TO + _LEAD)
-_FROM_MONEY = _ending_in(rf"{_SIGN}[0-9][0-9.,']*{_UNIT}{_TO}{_LEAD}", "[0-9](?:-| to | or )")
+_FROM_MONEY = _ending_in(rf"{SIGN}[0-9][0-9.,']*{_UNIT}{_TO}{_LEAD}", "[0-9](?:-| to | or )")
 _BETWEEN = _ending_in(
     rf"\bbetween (?:\S+ ){{0,2}}\S*?(?:[0-9]|\b{NUMBER_WORD}|{MONTH})\S*(?: \S+){{0,8}} and ", then=_LEAD
 )
@@ -167,7 +167,7 @@ def _is_qualified_amount(before: str, value: str, after: str) -> bool:
     if _BEFORE_AMOUNT.match(before) or _AFTER_AMOUNT.match(after) or _A_RATE.match(after):
         return True
     # The ends of a range are written alike, so there is none in "[$300] to two men" or in "Item 1 - [$300]".
-    lower_end = _FROM_MONEY if regex.match(_SIGN, value) else _FROM_NUMBER
+    lower_end = _FROM_MONEY if regex.match(SIGN, value) else _FROM_NUMBER
     is_in_words = not regex.search("[0-9]", value)
     return bool(lower_end.match(before) or _UP_TO_NUMERAL.match(after) or (is_in_words and _UP_TO_WORDS.match(after)))
 

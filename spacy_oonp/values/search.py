@@ -29,8 +29,9 @@ class ValueSearch:
         written = self.find_words(value)
         if not spec.parse or (wanted := self.parse(value, spec)) == Parsed():
             return written
-        written = [place for place in written if says(self._values.read(place, spec.parse), wanted)]
-        return _outermost([*written, *self._values.find(wanted, spec.parse)])
+        kind, changes = spec.parse, spec.changes
+        written = [place for place in written if says(self._values.read(place, kind, changes=changes), wanted)]
+        return _outermost([*written, *self._values.find(wanted, kind, changes=changes)])
 
     def find_words(self, words: str) -> list[Place]:
         """Every place where these words stand, whatever they mean there."""

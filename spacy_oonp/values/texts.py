@@ -11,6 +11,7 @@ from ..validation import unknown
 from .currencies import currency_code
 from .dates import MONTH, parse_date
 from .extent import extend
+from .from_to import words_around
 from .money import parse_money
 from .numbers import CHINESE_COUNT, parse_number
 from .qualifiers import is_qualified
@@ -58,8 +59,13 @@ def parse_value(
     return Parsed()
 
 
-def parse_at(document: str, start: int, end: int, text: str, kind: str, **options: Any) -> Parsed:
-    """Read the text of a span together with the words on either side of it. The options are those of `parse_value`."""
+def parse_at(
+    document: str, start: int, end: int, text: str, kind: str, *, changes: bool = False, **options: Any
+) -> Parsed:
+    """Read the text of a span together with the words on either side of it.
+
+    `changes` is the property's key of that name. The other options are those of `parse_value`.
+    """
     first, last = reach(document, start, end)
     before, after = _beside(document[first:start]), _beside(document[end:last])
     for spelling in spellings(text):
@@ -67,7 +73,8 @@ def parse_at(document: str, start: int, end: int, text: str, kind: str, **option
         if kind != "date":
             line, first, last = stated_plainly(line, first, last, options.get("decimal_mark"))
         first, last = extend(kind, line, first, last)
-        if not spelling or is_qualified(kind, line[:first], line[first:last], line[last:]):
+        lead, trail = words_around(kind, line, first, last, changes=changes)
+        if not spelling or is_qualified(kind, lead, line[first:last], trail):
             return Parsed()
         if (whole := parse_value(line[first:last], kind, **options)) != Parsed():
             return _date_in_line(line, line[first:last], spelling, whole.date, options) if whole.date else whole

@@ -4,9 +4,9 @@ from spacy_oonp import Ontology, Schema
 from spacy_oonp.values import add_values
 
 
-def parse_marked(marked, kind, **settings):
+def parse_marked(marked, kind, changes=False, **settings):
     """The record is dated 15 March 2020."""
-    prop = {"type": "text", "from": ["VALUE"], "parse": kind}
+    prop = {"type": "text", "from": ["VALUE"], "parse": kind, "changes": changes}
     schema = Schema.from_dict({"objects": {"Item": {"mentions": ["ITEM"], "properties": {"value": prop}}}, **settings})
     record = {
         "text": marked.replace("[", "").replace("]", ""),

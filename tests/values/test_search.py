@@ -13,9 +13,9 @@ from tests.values.placed import parse_marked
 from tests.values.test_right_or_empty import SENTENCES, values
 
 
-def marked(text, cell, kind=None, meta=None, **options):
+def marked(text, cell, kind=None, meta=None, changes=False, **options):
     """The text with square brackets around each place of the cell."""
-    spec = {"type": "text", "from": ["VALUE"], "parse": kind}
+    spec = {"type": "text", "from": ["VALUE"], "parse": kind, "changes": changes}
     schema = Schema.from_dict({"objects": {"Deed": {"document": True, "properties": {"value": spec}}}, **options})
     for start, end in reversed(ValueSearch(text, schema, meta=meta).find(cell, PropertySpec.model_validate(spec))):
         text = f"{text[:start]}[{text[start:end]}]{text[end:]}"
@@ -123,3 +123,15 @@ def test_any_way_to_write_an_amount_is_found_whole(value, sentence):
 )
 def test_a_name_is_found_whatever_its_punctuation(cell, text):
     assert marked(bare(text), cell) == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[Clay] is soft. We dug [clay]. [Clay] was fired.",
+        'We dug [clay]. "[Clay] is soft," said Mr. Clay, and Ann Clay agreed.',
+        "On [clay]\n\n[Clay] is soft, says\nClay. ClaY is no word.",
+    ],
+)
+def test_a_sentence_may_begin_with_a_capital(text):
+    assert marked(bare(text), "clay") == text
