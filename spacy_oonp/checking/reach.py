@@ -77,7 +77,7 @@ class _Coverage:
             yield "links", min(objects.get(end, _Found.MISSED) for end in (link.source, link.target))
 
     def _object(self, obj: ObjectRecord, spec: ClassSpec) -> tuple[_Found, list[tuple[str, _Found]]]:
-        """An event, a document or a category needs no span. A weak object is found if a value that names it is."""
+        """An event, a document, a category or what is given needs no span. A weak object is found if its name is."""
         mentions = {index: self._mention(index, spec.mentions) for index in obj.mentions or ()}
         own_spans = list(mentions.values())
         rows, properties = [], []
@@ -88,7 +88,7 @@ class _Coverage:
             found, labels = _Found.EXACT, declared.labels or spec.mentions
             if prop.mention is not None:
                 found = mentions[prop.mention] = self._mention(prop.mention, labels)
-            elif declared.type == "text":
+            elif declared.type == "text" and (declared.changes or not obj.given):
                 found = self._value(prop.spellings, self.places[obj.id, name, prop.spellings[0]], labels)
                 rows.append((f"{obj.type}.{name} values", found))
                 if obj.is_weak and not declared.labels and not spec.event:

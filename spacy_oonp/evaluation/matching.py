@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
 
-from ..ontology.records import HistoryEntry, ObjectRecord, Record
+from ..ontology.records import HistoryEntry, ObjectRecord, Property, Record
 from ..text.keys import same_value
 from .assignment import best_sparse_pairs
 from .nodes import Entry, Node, Offsets
@@ -42,6 +42,8 @@ class Graph:
             node = nodes[obj.id] = Node(obj.type, {spans[i] for i in obj.mentions or ()})
             if obj.event is not None:
                 node.characters = covered[obj.event]
+            if obj.given:
+                node.given = {name for name, prop in (obj.properties or {}).items() if _came_with_object(prop)}
             if obj.document:
                 node.is_document, node.is_annotated = True, not has_only_values(record, obj)
             for name, prop in (obj.properties or {}).items():
@@ -63,14 +65,20 @@ class Graph:
         return cls(nodes, edges, {span: mention.label for span, mention in zip(spans, record.mentions or ())})
 
 
+def _came_with_object(prop: Property) -> bool:
+    """What a pipeline has found out about a given object has a mention, a score or a history."""
+    is_found = prop.history is not None or any(one.mention is not None or one.score is not None for one in prop.entries)
+    return bool(prop.entries) and not is_found
+
+
 def _entry(record: Record, entry: HistoryEntry, spans: Sequence[Offsets]) -> Entry:
     source = None if entry.mention is None else spans[entry.mention]
     return Entry(record.value_of(entry), entry.since, entry.until, source, entry.score)
 
 
 def has_only_values(record: Record, obj: ObjectRecord) -> bool:
-    """Whether the object is weak, or is the document's in a record that points at no place in its text."""
-    return obj.is_weak or (bool(obj.document) and record.mentions is None)
+    """Whether the object has no place in the text, or is the document's in a record that points at none."""
+    return obj.is_unplaced or (bool(obj.document) and record.mentions is None)
 
 
 def overlap(a: Offsets, b: Offsets) -> float:

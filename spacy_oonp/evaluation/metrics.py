@@ -13,7 +13,6 @@ from ..errors import OonpWarning, RecordError
 from ..ontology.records import Record
 from ..ontology.schema import Schema
 from . import coreference
-from .given import given_properties
 from .histories import Histories, Period
 from .matching import Edge, Graph, Node, Offsets, match_objects
 from .meanings import add_meanings
@@ -42,8 +41,6 @@ class Comparison:
         if overlap and self._is_weak:
             for object_id, name, position, gold_value in overlapped_values(gold, predicted, schema):
                 self.predicted.nodes[object_id].set_value(name, position, gold_value)
-        for object_id, names in given_properties(predicted).items():
-            self.predicted.nodes[object_id].given = names
         self.pairs = match_objects(self.gold, self.predicted)
         self.names = {id: self.pairs.get(id, ("extra", id)) for id in self.predicted.nodes}
         self._gold_names = {id: id for id in self.gold.nodes}
@@ -69,7 +66,8 @@ class Comparison:
         facts = set()
         for id, node in self.predicted.nodes.items():
             if node.given is not None:
-                facts.add(Fact("object", node.type, self.names[id]))
+                if not node.is_document:
+                    facts.add(Fact("object", node.type, self.names[id]))
                 values = ((name, value) for name, value in node.facts if name in node.given)
                 facts.update(Fact("property", f"{node.type}.{name}", self.names[id], value) for name, value in values)
         return facts

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from ..ontology.ontology import Ontology
 from ..ontology.records.derived import entries_of
-from ..ontology.records.given import given_objects
 from ..values.parsing import text_of
 from .missing import Habits, count_facts
 
@@ -76,10 +75,10 @@ def _doubt(ontology: Ontology, habits: Habits) -> Doubt:
 
 def _has_only_given(ontology: Ontology) -> bool:
     """Whether a pipeline was given objects to follow, and found no change or other fact about them."""
-    found = {obj["id"] for obj in ontology.get("objects") or () if not obj.get("document")}
+    found = [obj for obj in ontology.get("objects") or () if not obj.get("document")]
     properties = (prop for obj in ontology.get("objects") or () for prop in (obj.get("properties") or {}).values())
     has_facts = ontology.get("links") or any(prop.get("history") or "mention" in prop for prop in properties)
-    return bool(found) and found == given_objects(ontology).keys() and not has_facts
+    return bool(found) and all(obj.get("given") for obj in found) and not has_facts
 
 
 def _facts(ontology: Ontology) -> Iterator[tuple[float | None, str]]:

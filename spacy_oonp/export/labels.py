@@ -10,7 +10,7 @@ from ..text.keys import name_key
 def object_labels(record: Record) -> dict[str, str]:
     """By object id, each on one line."""
     labels = {id: str(obj) for id, obj in read_objects(record.to_dict()).items()}
-    labels |= {obj.id: _from_values(record, obj) for obj in record.objects or () if obj.is_weak}
+    labels |= {obj.id: _from_values(record, obj) for obj in record.objects or () if obj.is_unplaced}
     if record.event_spans:
         labels |= trigger_words(record, passage_classes([record]))
     return {id: " ".join(label.split()) or label for id, label in labels.items()}
@@ -19,6 +19,6 @@ def object_labels(record: Record) -> dict[str, str]:
 def _from_values(record: Record, obj: ObjectRecord) -> str:
     """An object without a mention is called by its first value that does not change, or else by its id."""
     fixed = [(name, prop) for name, prop in (obj.properties or {}).items() if prop.history is None]
-    if obj.mentions is not None:  # It was given. The labels of weak gold stay as stored exports have them.
+    if obj.given:  # The labels of weak gold stay as stored exports have them.
         fixed.sort(key=lambda item: name_key(item[0]) != NAME)
     return next((value for _, prop in fixed for value in record.values_of(prop) if value), obj.id)

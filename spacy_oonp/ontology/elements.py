@@ -8,7 +8,6 @@ from typing import Any
 
 from .property_values import Data, Period, TextSpan, Value, read_history, read_values
 from .property_values import Parsed as Parsed
-from .records.given import given_objects
 from .records.mentions import mention_text, shared_kb_id
 
 
@@ -151,7 +150,8 @@ def read_objects(record: Data) -> dict[str, Object]:
     events = defaultdict(list)
     for data in record.get("event_spans") or [{"index": 1, "start": 0, "end": len(record["text"])}]:
         events[data["index"]].append(_span(record, data))
-    given = given_objects(record)
+    # A given object is made at offset 0, unless several records have been joined.
+    made = {one.get("object"): one["offset"] for one in record.get("actions") or () if one["action"] == "new_object"}
     objects = {}
     for data in record.get("objects") or ():
         properties = data.get("properties") or {}
@@ -175,7 +175,7 @@ def read_objects(record: Data) -> dict[str, Object]:
             document=bool(data.get("document")),
             histories={name: list(read_history(name, prop, mentions)) for name, prop in changing.items()},
             _values=values,
-            _given_at=given.get(data["id"]),
+            _given_at=made.get(data["id"], 0) if data.get("given") else None,
         )
     return objects
 

@@ -37,7 +37,7 @@ ONTOLOGY_TYPE = """struct<
             history: array<struct<
                 mention: int, value: string, score: double, number: double, unit: string, `date`: string,
                 since: int, until: int, evidence: array<int>>>>>,
-        score: double, kb_id: string, kb_score: double, document: boolean>>,
+        score: double, kb_id: string, kb_score: double, document: boolean, given: boolean>>,
     links: array<struct<
         type: string, source: string, target: string, since: int, until: int, evidence: array<int>, score: double>>,
     error: string,

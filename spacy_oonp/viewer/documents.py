@@ -33,9 +33,9 @@ class Presenter:
                 data["document"] = True
             elif self.outline.is_event(obj):
                 data["number"] = next(free_numbers) if obj.event is None else obj.event
-            elif _is_unmentioned(record, obj):
+            elif record.never_mentions(obj):
                 data["unmentioned"] = True
-            elif obj.is_weak:
+            elif obj.is_unplaced:
                 data["named_by"] = self.outline.naming_property(_without_states(obj))
             if obj.id in triggers:
                 data["trigger"] = triggers[obj.id]
@@ -57,13 +57,8 @@ class Presenter:
         return document | {"id": id, "events": events, "pages": _pdf_pages(record), "sentences": _sentences(record)}
 
     def _place_values(self, record: Record) -> ValuePlaces:
-        searched = [obj for obj in record.objects or () if not _is_unmentioned(record, obj)]
+        searched = [obj for obj in record.objects or () if not record.never_mentions(obj)]
         return self.outline.place_each_value(record.model_copy(update={"objects": searched}), history=True)
-
-
-def _is_unmentioned(record: Record, obj: ObjectRecord) -> bool:
-    """Whether the record says that the text never mentions the object, as it may of one that was given."""
-    return obj.is_weak and obj.mentions == [] and record.mentions is not None
 
 
 def _without_states(obj: ObjectRecord) -> ObjectRecord:

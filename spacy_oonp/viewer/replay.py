@@ -3,7 +3,6 @@
 from typing import Any
 
 from ..ontology.records import ActionRecord, Record
-from ..ontology.records.given import given_objects
 
 # The order of the actions at one offset. A link needs its ends first, and an old link is deleted after its successor
 # has been made.
@@ -17,7 +16,6 @@ def derive_actions(record: Record) -> list[ActionRecord]:
         return []
     actions: list[ActionRecord] = []
     born: dict[str, int] = {}
-    given = given_objects(record.to_dict())
     used: set[int | None] = set()
 
     def add(offset: int, action: str, **subject: Any) -> None:
@@ -26,7 +24,7 @@ def derive_actions(record: Record) -> list[ActionRecord]:
 
     for obj in objects:
         places: list[tuple[int, int | None]] = [(mentions[i].end, i) for i in obj.mentions or ()]
-        if obj.document or obj.id in given:
+        if obj.document or obj.given:
             places.append((0, None))
         if starts := [span.start for span in record.events() if span.index == obj.event]:
             places.append((min(starts) + 1, None))

@@ -69,7 +69,7 @@ def _cells(record: Record, schema: Schema | None) -> Iterator[tuple[str, Propert
     roles: dict[str, dict[str, None]] = defaultdict(dict)
     for link in record.links or ():
         roles[link.source][link.type] = roles[link.target][link.type] = None
-    for obj in (obj for obj in record.objects or () if has_only_values(record, obj)):
+    for obj in (obj for obj in record.objects or () if has_only_values(record, obj) and not record.never_mentions(obj)):
         declared = schema.objects.get(obj.type) if schema else None
         is_role = roles[obj.id] and not obj.document and not (declared and (declared.event or declared.document))
         specs = ((name, spec_of(schema, obj, name) or _PLAIN_TEXT) for name in obj.properties or ())

@@ -35,8 +35,14 @@ def test_check_surveys_histories(run):
     assert "no links" not in output
 
 
+@pytest.mark.parametrize(("keys", "warns"), [({"mentions": []}, False), ({"given": True}, False), ({}, True)])
+def test_check_looks_for_no_name_that_the_text_is_said_to_lack(run, keys, warns):
+    output = run(record(patient(name="Bo", **keys), spans=["Ann"]), "check gold.jsonl --schema schema.yml")
+    assert ("'Bo'" in output) == warns
+
+
 def test_evaluate_gives_the_changes_and_says_what_was_given(run, monkeypatch, tmp_path):
-    found = record(patient(DOSES[0], ("10 mg", 32), mentions=[], score=0.5))
+    found = record(patient(DOSES[0], ("10 mg", 32), given=True, mentions=[], score=0.5))
     reader = SimpleNamespace(schema=Schema.from_file("schema.yml"))
     monkeypatch.setattr("spacy_oonp.running.parsing.load_pipeline", lambda name: None)
     monkeypatch.setattr("spacy_oonp.running.parsing.find_reader", lambda nlp: reader)

@@ -11,7 +11,7 @@ from tests.evaluation.histories import DOSES, patient, record
 
 def scored(*entries):
     """A given patient, whose entries have the scores 0.9, 0.8 and so on."""
-    obj = patient(*entries, mentions=[0])
+    obj = patient(*entries, given=True, mentions=[0])
     for n, entry in enumerate(obj["properties"]["dose"]["history"]):
         entry["score"] = (9 - n) / 10
     return Record.from_dict(record(obj, spans=["Ann", "5 mg"], version=3))

@@ -102,11 +102,29 @@ def test_changes_are_wrong_on_an_extra_object_and_where_gold_has_none():
 
 def test_given_objects_with_one_name_pair_by_id():
     gold = record(patient(("5 mg", 15), id="p"), patient(("10 mg", 32), id="q"))
-    found = record(patient(("5 mg", 15), id="q", mentions=[]), patient(("10 mg", 32), id="p", mentions=[]))
+    found = record(patient(("5 mg", 15), id="q", given=True), patient(("10 mg", 32), id="p", given=True))
     assert compare(gold, found).pairs == {"p": "p", "q": "q"}
     for obj in found["objects"]:
-        obj["score"] = 0.9  # the ids of objects that were found mean nothing, so their histories settle the tie
+        del obj["given"]  # the ids of objects that were found mean nothing, so their histories settle the tie
     assert compare(gold, found).pairs == {"q": "p", "p": "q"}
+
+
+@pytest.mark.parametrize("overlap", [False, True])
+@pytest.mark.parametrize("spans", [[], ["10 mg"]])
+def test_the_key_given_in_gold_changes_no_score(spans, overlap):
+    entries = ({"mention": 1}, 15, 32), ("10mg", 32)
+    found = record(patient(*entries, given=True, mentions=[0], score=0.5), spans=["Ann", "5 m"])
+    with_key, without = (
+        score_records([record(patient(*DOSES, given=given, mentions=[]), spans=spans)], [found], overlap=overlap)
+        for given in (True, None)
+    )
+    assert with_key == without
+
+
+def test_a_given_document_brings_only_its_given_fields():
+    fields = {"court": "High", "judge": {"value": "Ann", "score": 0.9}, "clerk": None}
+    case = record({"id": "c", "type": "Case", "document": True, "given": True, "properties": fields})
+    assert {fact.type for fact in compare(case, case).given_facts()} == {"Case.court"}
 
 
 @pytest.mark.parametrize("ids", ["pq", "qp", "xy"])
@@ -127,6 +145,6 @@ def test_an_object_without_a_name_pairs_by_its_history():
 @pytest.mark.parametrize("mentions", [[], [1]])
 def test_annotated_gold_meets_a_given_object_that_lacks_its_mentions(mentions):
     gold = record(patient(*DOSES, name={"mention": 0}, mentions=[0]), spans=["Ann"])
-    found = record(patient(*DOSES, mentions=mentions, score=0.5), spans=["Ann", "It"])
+    found = record(patient(*DOSES, given=True, mentions=mentions, score=0.5), spans=["Ann", "It"])
     assert figures(gold, found, "fact_f1", "change_f1", "mention_f1") == [100, 100, 0]
     assert {fact.type for fact in compare(gold, found).given_facts()} == {"Patient", "Patient.name"}

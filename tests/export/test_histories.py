@@ -70,12 +70,12 @@ def test_the_changing_sentence(text, since, sentence):
 
 
 @pytest.mark.parametrize(
-    ("mentions", "names", "label"),
-    [([], "status form name", "Heparin"), (None, "status form name", "drip"), ([], "status", "d")],
+    ("given", "names", "label"),
+    [(True, "status form name", "Heparin"), (None, "status form name", "drip"), (True, "status", "d")],
 )
-def test_an_object_without_mentions_is_never_labelled_by_a_value_that_changes(mentions, names, label):
+def test_an_object_without_mentions_is_never_labelled_by_a_value_that_changes(given, names, label):
     values = {"status": {"history": [{"value": "taken", "since": 0}]}, "form": "drip", "name": "Heparin"}
-    obj = {"id": "d", "type": "Drug", "mentions": mentions, "properties": {n: values[n] for n in names.split()}}
+    obj = {"id": "d", "type": "Drug", "given": given, "properties": {n: values[n] for n in names.split()}}
     assert cells(to_tables([{"text": "x", "objects": [obj]}])["objects"], "label") == [(label,)]
 
 

@@ -106,30 +106,21 @@ def test_history_lists_a_propertys_values():
 
 
 def test_a_given_object_is_there_before_its_first_mention():
-    record = medication() | {"actions": [{"offset": 0, "action": "new_object", "object": "d2"}]}
-    record = changed(record, "objects.1.properties.name", "Sertraline")
+    record = changed(medication(), "objects.1.properties.name", "Sertraline")
+    record["objects"][1]["given"] = True
     assert list(map(str, Ontology.from_dict(record).at(0).objects())) == ["Sertraline", "aspirin"]
 
 
-@pytest.mark.parametrize(
-    ("history", "more", "is_given"),
-    [
-        ([{"value": "taken", "since": 90, "score": 0.9}], {"version": 3}, True),
-        ([], {"version": 3}, True),
-        ([{"value": "taken", "since": 90}], {"version": 3}, False),
-        ([], {}, False),
-    ],
-    ids=["scored", "no change found", "gold with parsed values", "gold"],
-)
-def test_a_given_object_is_known_without_a_trace(history, more, is_given):
-    given = {"id": "a", "type": "Drug", "mentions": [0], "properties": {"name": "X", "status": {"history": history}}}
-    found = {"id": "b", "type": "Drug", "mentions": [2], "properties": {"name": {"mention": 2}}}
-    ontology = Ontology.from_dict(medication() | {"objects": [given, found]} | more)
-    assert [obj.id for obj in ontology.at(0).objects()] == (["a"] if is_given else [])
+@pytest.mark.parametrize("given", [True, None])
+def test_only_its_key_shows_that_an_object_was_given(given):
+    status = {"history": [{"value": "taken", "since": 90, "score": 0.9}]}
+    drug = {"id": "a", "type": "Drug", "given": given, "mentions": [0], "properties": {"name": "X", "status": status}}
+    ontology = Ontology.from_dict(medication() | {"version": 3, "objects": [drug]})
+    assert [obj.id for obj in ontology.at(0).objects()] == (["a"] if given else [])
 
 
 def test_a_given_object_of_a_joined_record_begins_with_its_part():
-    given = {"id": "a", "type": "Drug", "mentions": []}
+    given = {"id": "a", "type": "Drug", "given": True, "mentions": []}
     part = {"text": "One.", "objects": [given], "actions": [{"offset": 0, "action": "new_object", "object": "a"}]}
     ontology = Ontology.from_dict(join_records("One. One.", [(0, part), (5, json.loads(json.dumps(part)))]))
     assert [len(ontology.at(offset).objects()) for offset in (0, 4, 5)] == [1, 1, 2]
@@ -182,8 +173,11 @@ def test_a_draft_has_the_changes():
 
 
 def test_joined_parts_keep_their_histories():
+    parts = [(0, traced()), (475, traced())]
+    for _, part in parts:
+        part["objects"][2]["given"] = True
     text = medication()["text"]
-    whole = Ontology.from_dict(join_records(f"{text} {text}", [(0, traced()), (475, traced())]))
+    whole = Ontology.from_dict(join_records(f"{text} {text}", parts))
     period = whole.history("2.d1", "dose")[0]
     assert (period.since, period.until, period.mention.start - 475) == (565, 691, text.index("5 mg"))
     assert (len(whole.at(474).objects()), len(whole.at(475).objects())) == (3, 4)

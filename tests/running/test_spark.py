@@ -164,6 +164,7 @@ def test_given_objects_come_from_a_column(spark, properties):
         ("h", "Heparin", 0),
         ("x", None, 0),
     ]
+    assert all(obj.given for obj in good.ontology.objects)
     assert len(ontology.at(0).objects()) == 3 and ontology.object("h").histories == {"status": [], "dose": []}
     assert "no 'objects'" in bad[0].ontology.error and "Pill" in bad[1].ontology.error
 

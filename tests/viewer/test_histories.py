@@ -64,7 +64,7 @@ def test_the_report_marks_the_entry_that_is_wrong(show):
 
 def test_the_report_lists_each_wrong_change_with_its_own_entry(show):
     gold = record(patient(*DOSES))
-    predicted = record(patient(("5 mg", 0, 32), ("7 mg", 32, 47), (None, 47), mentions=[], score=0.9))
+    predicted = record(patient(("5 mg", 0, 32), ("7 mg", 32, 47), (None, 47), given=True, mentions=[], score=0.9))
     page = show(render_report([(gold, predicted)], given=["objects"]))
     assert texts(page, "#errors h3") == [ERROR_STAGES[stage] for stage in ("change", "change_time", "change_end")]
     assert [row.partition("gold:")[0] for row in texts(page, "#errors .row")] == [

@@ -61,6 +61,12 @@ def test_links_keep_their_times():
     assert located.to_dict()["links"] == [link]
 
 
+def test_a_record_without_mentions_is_located_although_its_objects_are_given():
+    pot = {"id": "p", "type": next(iter(KILN.objects)), "given": True, "properties": {"name": "clay"}}
+    (located,) = locate_records([Record.from_dict({"text": "We dug clay.", "objects": [pot]})], KILN, are_given=True)
+    assert (located.objects[0].mentions, located.is_weak) == ([0], False)
+
+
 def test_a_name_is_found_at_the_start_of_a_sentence_too():
     located = locate({"name": "clay"}, text="We dug clay. Clay was fired.")
     assert [located.mentions[i].start for i in located.objects[0].mentions] == [7, 13]

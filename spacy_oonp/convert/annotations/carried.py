@@ -2,7 +2,7 @@
 
 import hashlib
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ValidationError
 
@@ -30,6 +30,7 @@ class _Object(BaseModel):
     type: str
     kb_id: str | None
     kb_score: float | None = None
+    given: Literal[True] | None = None
     places: list[list[int]]
     is_unnamed: bool = False  # whether its first mention would wrongly be taken for its name
 

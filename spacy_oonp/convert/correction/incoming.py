@@ -186,7 +186,7 @@ def _add_ids(data: Data, carried: Data) -> None:
     for mention in data["mentions"]:
         mention["kb_id"] = mention.get("kb_id") or kb_ids.get((mention["start"], mention["end"]))
     ids = _old_ids(data, carried["objects"])
-    known = {obj["id"]: {"kb_id": obj["kb_id"], "kb_score": obj["kb_score"]} for obj in carried["objects"]}
+    known = {obj["id"]: {key: obj[key] for key in ("kb_id", "kb_score", "given")} for obj in carried["objects"]}
     for obj in data["objects"]:
         obj |= {"id": ids[obj["id"]]} | known.get(ids[obj["id"]], {})
     data["links"] = [link | {end: ids[link[end]] for end in ("source", "target")} for link in data.get("links", ())]

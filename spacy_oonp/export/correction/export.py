@@ -42,11 +42,11 @@ def export_for_correction(
 
 
 def _without_unmentioned(record: Record, losses: Counter[str]) -> Record:
-    """Leave out the given objects that have no mention. They would make the record weak, and cost it all its spans."""
-    weak = [obj for obj in record.objects or () if obj.is_weak]
-    if not weak or record.mentions is None or any(obj.mentions is None for obj in weak):
+    """Leave out the objects that an annotated record never mentions, since a tool has no span to hold them."""
+    unplaced = [obj for obj in record.objects or () if obj.is_unplaced]
+    if not unplaced or not all(map(record.never_mentions, unplaced)):
         return record
-    ids = {obj.id for obj in weak}
+    ids = {obj.id for obj in unplaced}
     losses["objects that the text never mentions, with their values and links"] += len(ids)
     objects = [obj for obj in record.objects or () if obj.id not in ids]
     links = record.links and [link for link in record.links if not {link.source, link.target} & ids]

@@ -9,7 +9,6 @@ from typing import Any
 
 from ...convert.correction.names import CLASS, NO_OBJECT, YES, Names, flag_name
 from ...ontology.records import ObjectRecord, Property, Record
-from ...ontology.records.given import given_objects
 from ...ontology.records.provenance import is_predicted, labeller
 from ...text.keys import same_value
 
@@ -82,6 +81,7 @@ def to_page(record: Record, histories: list[dict[str, Any]], names: Names, losse
         "objects": [
             obj.model_dump(include={"id", "type", "kb_id", "kb_score"})
             | {"places": places[obj.id], "is_unnamed": obj.id in unnamed}
+            | ({"given": True} if obj.given else {})
             for obj in objects
         ],
         "is_predicted": is_predicted(record) or _is_empty_prediction(record),
@@ -100,8 +100,7 @@ def _is_empty_prediction(record: Record) -> bool:
     """A record in which a pipeline found nothing has no scores, but it has the version that `parse` writes."""
     if record.version is None or labeller(record):
         return False
-    given = given_objects(record.to_dict())
-    return all(obj.id in given for obj in record.objects or ())
+    return all(obj.given for obj in record.objects or ()) and not (record.links or record.has_histories)
 
 
 def _add_object(page: Page, obj: ObjectRecord, names: Names) -> list[int]:

@@ -53,12 +53,12 @@ def _is_once_in_each(type: str, records: Sequence[Record]) -> bool:
 
 
 def _name(members: Sequence[ObjectRecord], names: Sequence[str]) -> str | None:
-    """The property that is copied from the objects' own mentions. For weak objects, the first fixed one."""
+    """The property that is copied from the objects' own mentions. For weak or given objects, the first fixed one."""
     if NAME in names:
         return NAME
     for obj in members:
         for name, prop in (obj.properties or {}).items():
-            if (obj.is_weak and prop.history is None) or prop.mention in (obj.mentions or ()):
+            if ((obj.is_weak or obj.given) and prop.history is None) or prop.mention in (obj.mentions or ()):
                 return name
     return None
 

@@ -85,7 +85,7 @@ def _object_faults(record: Record, obj: ObjectRecord, spec: ClassSpec) -> Iterat
         elif prop.values is not None:
             yield key, f"it has {len(prop.values)} values. Keep one, or declare the property with many: true."
         yield from ((key, fault) for value in prop.all_values if (fault := _value_fault(record, obj, value, declared)))
-    if spec.document and obj.is_weak and _says_where(record, obj, spec):
+    if spec.document and obj.is_unplaced and _says_where(record, obj, spec):
         obj.document = True
     elif spec.document and record.mentions is None and _texts(obj, spec):
         obj.document = None  # It has only values, so it is weak, and they must be looked for in the text.
@@ -116,7 +116,7 @@ def _says_where(record: Record, obj: ObjectRecord, spec: ClassSpec) -> bool:
     return (
         record.mentions is not None
         and all(entry.mention is not None for entry in _texts(obj, spec))
-        and not any(other.is_weak for other in record.objects or () if other is not obj)
+        and not any(other.is_unplaced for other in record.objects or () if other is not obj)
     )
 
 

@@ -187,15 +187,15 @@ def _observe_property(use: _PropertyUse, prop: Value, value: str, obj: ObjectRec
         sources = [prop.mention]
     else:
         sources = [i for i, mention in enumerate(mentions) if record.text[mention.start : mention.end] == value]
-        has_only_values = obj.is_weak or (obj.document and record.mentions is None)
+        has_only_values = obj.is_unplaced or (obj.document and record.mentions is None)
         is_in_text = has_only_values and any(map(_search(record.text).find, prop.spellings))
         # The name of a thing that is followed may have been given, in words that the text never uses.
-        is_followed = any(other.history is not None for other in (obj.properties or {}).values())
+        is_followed = obj.given or any(other.history is not None for other in (obj.properties or {}).values())
         use.outside_text += not sources and not is_in_text and not (use.is_name and is_followed)
     own = [index for index in sources if index in (obj.mentions or ())]
     for index in own or sources[:1]:
         use.labels.add(mentions[index].label)
-    use.comes_from_elsewhere |= bool(sources) and not own and (not obj.is_weak or prop.mention is not None)
+    use.comes_from_elsewhere |= bool(sources) and not own and (not obj.is_unplaced or prop.mention is not None)
 
 
 def _class_spec(name: str, use: _ClassUse, *, is_alone: bool) -> dict[str, Any]:

@@ -1,8 +1,8 @@
 """Who labelled a record, as its `meta` says, and which of two versions of one is to be trusted."""
 
+from itertools import chain
 from typing import Any
 
-from .given import has_scores
 from .record import Record
 
 MODEL_LABELLED = "model_labelled"  # holds the model's name
@@ -28,7 +28,9 @@ def labeller(record: Record) -> str | None:
 
 def is_predicted(record: Record) -> bool:
     """Whether a pipeline wrote it, as its scores show. Given objects have none, but their changes and links do."""
-    return has_scores(record.to_dict())
+    properties = (prop for obj in record.objects or () for prop in (obj.properties or {}).values())
+    values = (entry for prop in properties for entry in (prop, *(prop.values or ()), *(prop.history or ())))
+    return any(fact.score is not None for fact in chain(record.objects or (), values, record.links or ()))
 
 
 def trust(record: Record) -> tuple[bool, ...]:

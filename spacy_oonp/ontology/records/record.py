@@ -63,9 +63,14 @@ class ObjectRecord(Model):
     kb_score: float | None = None  # how well it fits that row, where a table of known things gave the id
 
     @property
-    def is_weak(self) -> bool:
+    def is_unplaced(self) -> bool:
         """Whether nothing ties this object to a place in the text."""
-        return not self.mentions and self.event is None and not (self.document or self.given)
+        return not self.mentions and self.event is None and not self.document
+
+    @property
+    def is_weak(self) -> bool:
+        """Whether its place is still to be found. A given object needs none."""
+        return self.is_unplaced and not self.given
 
 
 class LinkRecord(Model):
@@ -155,8 +160,12 @@ class Record(Model):
 
     @property
     def is_weak(self) -> bool:
-        """Whether some object is known only by its values and links."""
-        return any(obj.is_weak for obj in self.objects or ())
+        """Whether some object is known only by its values and links. Without `mentions`, a given one is too."""
+        return any(obj.is_unplaced if self.mentions is None else obj.is_weak for obj in self.objects or ())
+
+    def never_mentions(self, obj: ObjectRecord) -> bool:
+        """Whether the record says that its text has no mention of the object."""
+        return self.mentions is not None and obj.is_unplaced and (obj.mentions == [] or bool(obj.given))
 
     @property
     def has_histories(self) -> bool:

@@ -14,8 +14,9 @@ def weaken(record: Record, schema: Schema | None = None) -> Record:
     """The record's weak form: values and final links, with no spans. A history keeps its values and times.
 
     The ids and the order of objects and links follow from those values and links alone. The document's `mentions`,
-    `event_spans` and `meta` stay. With a schema, a property that an annotated object lacks becomes null, or
-    an empty list. `snapshots` stay only if there are histories to compare there, and no link has lost its times.
+    `event_spans` and `meta` stay, but no object is `given`. With a schema, a property that an annotated object lacks
+    becomes null, or an empty list. `snapshots` stay only if there are histories to compare there, and no link has
+    lost its times.
     """
     objects = {obj.id: obj for obj in record.objects or ()}
     values = {id: _values(record, obj, schema) for id, obj in objects.items()}
@@ -44,7 +45,7 @@ def weaken(record: Record, schema: Schema | None = None) -> Record:
 
 def _values(record: Record, obj: ObjectRecord, schema: Schema | None) -> dict[str, Property]:
     values = {}
-    if schema and obj.type in schema.objects and not obj.is_weak:
+    if schema and obj.type in schema.objects and not obj.is_unplaced:
         for name, spec in schema.objects[obj.type].properties.items():
             values[name] = Property(values=[] if spec.many else None, history=[] if spec.changes else None)
     values |= {name: _without_spans(record, prop) for name, prop in (obj.properties or {}).items()}

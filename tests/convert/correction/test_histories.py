@@ -59,8 +59,9 @@ def test_what_a_pipeline_said_of_given_objects_does_not_return_as_gold(tmp_path,
     drug = {
         "id": "d",
         "type": "Drug",
+        "given": True,
         "mentions": [0],
         "properties": {"name": "ramipril", "status": {"history": history}},
     }
     back, _ = round_trip(tmp_path, "brat", record=RECORD | {"version": 3, "objects": [drug]})
-    assert back["meta"]["model_labelled"] == "spacy-oonp"
+    assert back["meta"]["model_labelled"] == "spacy-oonp" and back["objects"][0]["given"]

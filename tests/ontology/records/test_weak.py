@@ -47,3 +47,8 @@ def test_the_source_is_a_perfect_prediction_of_its_weak_form():
     schema = Schema.from_file(THEFT_EN / "schema.yml")
     records = list(read_records(THEFT_EN / "dev.jsonl"))
     assert score_records([weaken(record, schema) for record in records], records)["ont_acc"] == 100
+
+
+def test_a_weak_object_is_never_given():
+    record = {"text": "Ann.", "mentions": [], "objects": [{"id": "a", "type": "A", "given": True, "mentions": []}]}
+    assert weaken(Record.from_dict(record)).to_dict()["objects"] == [{"id": "o1", "type": "A"}]
