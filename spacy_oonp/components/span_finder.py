@@ -32,6 +32,7 @@ from .words import Words
 
 COVERED = 99.8  # percent of gold spans that are no longer than the longest run that is scored
 RIVAL_BELOW = 0.8  # in a span group, a span that overlaps a likelier one with its label needs this probability
+LONG_SPAN = 24  # tokens; with runs this long, their ends are matched by vectors of this size
 
 Run = tuple[int, int, int]  # a place among the logits: the first token, the label and the length less one
 
@@ -132,7 +133,8 @@ class SpanFinder(TorchPipe):
             raise TrainingError(f"No example has {self.key!r}, so {self.name!r} has nothing to learn. Add such spans.")
         self.cfg["labels"] = sorted({label for *_, label in gold})
         max_length = int(np.percentile([stop - first for first, stop, _ in gold], COVERED)) + 1
-        build_module(self.model, self._sample(examples, nlp), n_labels=len(self.cfg["labels"]), max_length=max_length)
+        sizes = {"n_labels": len(self.cfg["labels"]), "max_length": max_length}
+        build_module(self.model, self._sample(examples, nlp), **sizes, rank=LONG_SPAN if max_length >= LONG_SPAN else 0)
 
     def _training_job(self, examples: list[Example]) -> Job | None:
         words = [self.words(example.predicted) for example in examples]

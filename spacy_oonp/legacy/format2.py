@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 _READING = {
     "pronouns": [],
-    "antecedents": 0,
+    "nearest": 0,
     "common_words": [],
     "follows_names": False,
     "given_classes": [],

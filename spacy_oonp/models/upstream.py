@@ -40,7 +40,7 @@ def build_span_tagger(tok2vec: Tok2Vec, width: int) -> Model:
 
 
 def _build_span_tagger(sizes: dict[str, Any]) -> SpanTagger:
-    return SpanTagger(sizes["n_in"], sizes["width"], sizes["n_labels"], sizes["max_length"])
+    return SpanTagger(sizes["n_in"], sizes["width"], sizes["n_labels"], sizes["max_length"], sizes.get("rank", 0))
 
 
 def build_event_tagger(tok2vec: Tok2Vec, width: int) -> Model:

@@ -123,5 +123,5 @@ def lay_out(inline: Inline, states: Sequence[State]) -> tuple[Inline, dict[State
         bases[state] = len(rows)
         rows += range(first, first + len(previous.spans))
     spans = torch.cat((take(inline.spans, rows), inline.spans.new_zeros(1, inline.spans.shape[1])))
-    roles = None if inline.roles is None else inline.roles.index_select(1, as_index(rows, spans))
-    return inline._replace(spans=spans, extents=inline.extents[rows], roles=roles), bases
+    antecedents = inline.antecedents and inline.antecedents._replace(starts=inline.antecedents.starts[rows])
+    return inline._replace(spans=spans, extents=inline.extents[rows], antecedents=antecedents), bases

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from ..reading.document import Document, Span
+from .antecedents import AntecedentScorer, AntecedentScores
 from .features.bits import FeatureBits
 from .features.headings import headings
 from .features.spans import describe_spans
@@ -42,10 +43,11 @@ class Inline(NamedTuple):
     words: Tensor  # [tokens, width], for the second look to read what stands between two spans
     extents: np.ndarray  # [spans, 2]: the first and the last token of each
     tokens: Tensor  # [tokens, wider]: all that is known of each, for the properties that change
-    roles: Tensor | None  # [2, spans, 2 * hidden_width]: each span as the one that is read, and as one that is recalled
+    antecedents: AntecedentScores | None  # for a reader of pronouns
 
     def detach(self) -> "Inline":
-        return Inline._make(part.detach() if isinstance(part, Tensor) else part for part in self)
+        antecedents = self.antecedents and self.antecedents._replace(scores=self.antecedents.scores.detach())
+        return Inline(self.spans.detach(), self.words.detach(), self.extents, self.tokens.detach(), antecedents)
 
 
 class InlineMemory(nn.Module):
@@ -68,8 +70,7 @@ class InlineMemory(nn.Module):
         nn.init.zeros_(self.labels.weight)
         self.symbols = nn.Linear(len(self.bits.names), settings.hidden_width, bias=False)
         self.headings = nn.Linear(2 * n_in, settings.hidden_width) if settings.symbols.heading_words else None
-        recalls = "recall" in settings.symbols.tables
-        self.roles = nn.Linear(3 * n_in + settings.hidden_width, 4 * settings.hidden_width) if recalls else None
+        self.antecedents = AntecedentScorer(settings, 3 * n_in) if settings.symbols.antecedents else None
         self.norm = nn.LayerNorm(settings.hidden_width)
 
     def forward(self, vectors: Tensor, documents: Sequence[Document]) -> Inline:
@@ -107,9 +108,8 @@ class InlineMemory(nn.Module):
         rows = self.text(text) + self.direct(direct) + 0.3 * self.symbols(symbols) + take(self.labels.weight, labels)
         if self.headings:
             rows = rows + self.headings(self.dropout(self._read_headings(vectors, documents)))
-        rows = self.norm(rows)
-        roles = torch.stack(self.roles(torch.cat((direct, rows), dim=1)).chunk(2, dim=1)) if self.roles else None
-        return Inline(rows, torch.relu(self.words(wide)), extents, wide, roles)
+        antecedents = self.antecedents(direct, documents) if self.antecedents else None
+        return Inline(self.norm(rows), torch.relu(self.words(wide)), extents, wide, antecedents)
 
     def _read_headings(self, vectors: Tensor, documents: Sequence[Document]) -> Tensor:
         """[spans, 2 * n_in]"""

@@ -36,7 +36,7 @@ class Network(nn.Module):
         self.carry_on = CarryOnMemory(settings, shape.n_classes)
         # Before training, equal strings are one object, named by its first mention. Links are mostly held, and tried
         # where both ends are named in the sentence or linked to something that is.
-        self.spans = (RecallingHead if "recall" in tables else OptionHead)(
+        self.spans = (RecallingHead if settings.symbols.antecedents else OptionHead)(
             settings,
             describe_assignments,
             tables["assign"],

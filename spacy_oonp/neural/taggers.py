@@ -16,13 +16,15 @@ class SpanTagger(nn.Module):
     """Scores every run of up to `max_length` tokens for each label.
 
     A run is scored by its first token, its last, its length and the tokens between. Each of these is a number for each
-    token and label, so thousands of runs cost little more than the tokens do.
+    token and label, so thousands of runs cost little more than the tokens do. With a `rank`, the first and the last
+    token are also matched with each other, which tells long nested spans apart.
     """
 
-    def __init__(self, n_in: int, width: int, n_labels: int, max_length: int) -> None:
+    def __init__(self, n_in: int, width: int, n_labels: int, max_length: int, rank: int = 0) -> None:
         super().__init__()
         self.tokens = nn.Sequential(Dropout(), nn.Linear(n_in, width), nn.ReLU(), nn.Linear(width, 4 * n_labels))
         self.lengths = nn.Parameter(torch.full((n_labels, max_length), -3.0))
+        self.ends = nn.Sequential(Dropout(), nn.Linear(n_in, 2 * rank)) if rank else None
 
     def forward(self, vectors: Tensor, counts: Sequence[int]) -> Tensor:
         """`counts` has each document's number of tokens. Logits, [first token, label, length - 1]."""
@@ -36,7 +38,11 @@ class SpanTagger(nn.Module):
             return functional.pad(values, (0, 0, 0, max_length - 1)).unfold(0, max_length, 1)
 
         inside = functional.pad(runs(joins)[:, :, :-1], (1, 0)).cumsum(2)
-        return first[:, :, None] + runs(last) + inside + self.lengths
+        logits = first[:, :, None] + runs(last) + inside + self.lengths
+        if self.ends is None:
+            return logits
+        as_first, as_last = self.ends(vectors).chunk(2, dim=1)
+        return logits + as_first[:, None] @ runs(as_last) / as_first.shape[1] ** 0.5
 
 
 class UnitTagger(nn.Module):

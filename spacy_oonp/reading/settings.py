@@ -17,7 +17,7 @@ class ReadingSettings:
     sharing: int  # where sentences are the anchors, how many events each can tell of
     linked_only: frozenset[str]  # the classes whose objects are kept only if they have a link
     pronouns: frozenset[str]  # without any, the kinds of mention are not told apart
-    antecedents: int  # with pronouns, this stands in for `recent`, and the objects with the most mentions are added
+    nearest: int  # with pronouns, this stands in for `recent`, and the objects with the most mentions are added
     common_words: frozenset[str]
     follows_names: bool  # whether a trained reader is told what an untrained one would join
     given_classes: frozenset[str]  # those whose objects were given in training, so that it has not learnt to make any
@@ -47,7 +47,7 @@ READING = ReadingSettings(
     sharing=1,
     linked_only=frozenset(),
     pronouns=frozenset(),
-    antecedents=12,
+    nearest=12,
     common_words=frozenset(),
     follows_names=True,
     given_classes=frozenset(),

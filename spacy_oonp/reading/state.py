@@ -42,7 +42,6 @@ class ObjectState:
     is_faint: bool = True  # whether all of its spans are
     steps: list[int] = field(default_factory=list)
     keys: dict[str, None] = field(default_factory=dict)  # the strings of its spans, but for pronouns
-    latest: dict[str | Kind, int] = field(default_factory=dict)  # its last step with each pronoun, and of each kind
     things: set[Hashable] = field(default_factory=set)
     events: set[int] = field(default_factory=set)
     properties: dict[str, list[Value]] = field(default_factory=dict)  # one value each, unless it takes many
@@ -155,7 +154,7 @@ class State:
         settings = self.action_space.settings
         if self.action_space.classes[type_id] in settings.unassigned and self.may_begin(span, type_id):
             return []
-        found = self.recent(type_id)[: settings.antecedents if settings.pronouns else None]
+        found = self.recent(type_id)[: settings.nearest if settings.pronouns else None]
         if len(self._recent[type_id]) > len(found):
             for string in _strings(span):
                 found += islice(reversed(self._by_string[type_id, string].values()), settings.matches)
@@ -199,7 +198,7 @@ class State:
         obj.events.add(span.event)
         self.touched.append(obj)
         if self.action_space.settings.pronouns:
-            self._keep_within_reach(obj, span)
+            self._keep_within_reach(obj)
         if span.is_event:
             self.event_objects[span.event] = obj
         elif span.identity:
@@ -211,11 +210,8 @@ class State:
         if self.anchors:
             self.anchors.prepare(len(self.touched))
 
-    def _keep_within_reach(self, obj: ObjectState, span: Span) -> None:
+    def _keep_within_reach(self, obj: ObjectState) -> None:
         """A pronoun has no string to find an object by, so the objects with the most mentions stay candidates."""
-        obj.latest[span.kind] = obj.steps[-1]
-        if span.kind is Kind.PRONOUN:
-            obj.latest[span.key] = obj.steps[-1]
         main = [obj, *(other for other in self._main[obj.type_id] if other is not obj)]
         self._main[obj.type_id] = sorted(main, key=lambda each: -len(each.steps))[: self.action_space.settings.matches]
 

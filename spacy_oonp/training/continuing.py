@@ -82,7 +82,7 @@ def _keep_labels(old: Any, new: Any) -> None:
         new.cfg |= {name: old.cfg[name] for name in ("is_trained", "updates", "longest")}
     elif isinstance(new, SpanFinder):
         new.cfg["labels"] = sorted({*old.cfg["labels"], *new.cfg["labels"]})
-        new.cfg["least"] = old.cfg["least"]
+        new.cfg["least"], sizes["rank"] = old.cfg["least"], before.get("rank", 0)
         sizes |= {"n_labels": len(new.cfg["labels"]), "max_length": max(before["max_length"], sizes["max_length"])}
     else:
         new.cfg["event_labels"] = sorted({*old.cfg["event_labels"], *new.cfg["event_labels"]})
@@ -95,15 +95,9 @@ def _keep_labels(old: Any, new: Any) -> None:
 
 def _symbols(before: dict[str, Any], fitted: dict[str, Any]) -> dict[str, Any]:
     """A reader gets the features that were added since, unless its network is of another kind than a new one."""
-    kinds = [
-        (each.get("by_label", False), each.get("heading_words", 0), "recall" in each["tables"])
-        for each in (before, fitted)
-    ]
-    if kinds[0] == kinds[1]:
+    if all(before.get(name, 0) == fitted[name] for name in ("by_label", "heading_words", "antecedents")):
         return fitted
-    return before | {
-        "tables": {name: table for name, table in fitted["tables"].items() if name != "recall"} | before["tables"]
-    }
+    return before | {"tables": fitted["tables"] | before["tables"]}
 
 
 def _parameters(pipe: Any, module: Any) -> dict[str, Any]:

@@ -18,6 +18,7 @@ FEATURES = FeatureSettings(
         "link": LINK_FEATURES,
         "property": PROPERTY_FEATURES,
         "pair": SPAN_PAIR_FEATURES,
+        "recall": RECALL_FEATURES,
         "history": HISTORY_FEATURES,
         "unnamed link": UNNAMED_LINK_FEATURES,
     },
@@ -33,5 +34,5 @@ FEATURES = FeatureSettings(
 def features_for(*, is_long: bool, has_pronouns: bool) -> FeatureSettings:
     """A reader of long texts also knows where a span lies, and under which heading. One of pronouns recalls more."""
     spans = SPAN_FEATURES | (PLACE_FEATURES if is_long else {}) | (KIND_FEATURES if has_pronouns else {})
-    tables = FEATURES.tables | {"span": spans} | ({"recall": RECALL_FEATURES} if has_pronouns else {})
-    return replace(FEATURES, tables=tables, heading_words=10 if is_long else 0)
+    tables = FEATURES.tables | {"span": spans}
+    return replace(FEATURES, tables=tables, heading_words=10 if is_long else 0, antecedents=32 if has_pronouns else 0)

@@ -1,15 +1,14 @@
-"""The earlier mentions that an object recalls, and how each of them stands to the span that is being read."""
+"""The earlier mentions that a mention is compared with, and how it stands to each of them."""
 
+from collections import defaultdict
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from ...reading.document import Document
 from ...reading.kinds import Kind
-from ...reading.menus import SpanMenu
 from .bits import COUNTS, Feature, Values
-
-LATEST = 3  # an object recalls so many of its last mentions
 
 RECALL_FEATURES = {
     "mentions apart": Feature("position", (2, 3, 4, 6, 9, 14, 22, 40, 80)),
@@ -17,72 +16,79 @@ RECALL_FEATURES = {
     "sentences apart": Feature("position", COUNTS),
     "clauses apart": Feature("position", (1, 2, 3)),
     "inside it": Feature("position"),
-    "holds it": Feature("position"),
-    "it lies in another mention": Feature("position"),
+    "begins with it": Feature("position"),
     "quotation marks between": Feature("position", (1, 2, 3, 4, 5, 7)),
     "in a quotation": Feature(""),
     "it is in a quotation": Feature(""),
     "kind": Feature("", (Kind.NOMINAL, Kind.PRONOUN)),
     "its kind": Feature("", (Kind.NOMINAL, Kind.PRONOUN)),
+    "same pronoun": Feature("lcs"),
     "same string": Feature("lcs"),
+    "same first word": Feature("lcs"),
     "same last word": Feature("lcs"),
-    "same uncommon last word": Feature("lcs"),
+    "same uncommon word": Feature("lcs"),
 }
 
 
-class Recalled(NamedTuple):
-    options: np.ndarray  # for each recalled mention, the option that would assign to its object
-    steps: np.ndarray
+class Antecedents(NamedTuple):
+    """They depend on the text alone, so all of a document's pairs can be scored at once."""
+
+    steps: np.ndarray  # those of each of the document's steps in turn
+    bounds: np.ndarray  # where each step's begin, and then where the last one's end
+    shares_word: np.ndarray  # for each pair
 
 
-def recall(menu: SpanMenu, *, has_memory: bool) -> Recalled:
-    """Its last mentions, its first, its last of each kind, and its last with this pronoun. Or else only its last."""
-    options: list[int] = []
-    steps: list[int] = []
-    wanted = (Kind.NAME, Kind.NOMINAL, Kind.PRONOUN, menu.span.key)
-    for option, (_, obj) in enumerate(menu.options):
-        if obj:
-            own = obj.steps[-LATEST if has_memory else -1 :]
-            if has_memory and len(obj.steps) > LATEST:
-                own = list({*own, obj.steps[0], *(obj.latest[name] for name in wanted if name in obj.latest)})
-            options += [option] * len(own)
-            steps += own
-    return Recalled(np.array(options, dtype=np.int64), np.array(steps, dtype=np.int64))
+_FOUND: WeakKeyDictionary[Document, Antecedents] = WeakKeyDictionary()
 
 
-def tabulate(document: Document) -> np.ndarray:
-    """What `describe_recalled` needs of each step."""
-    common, numbers = document.action_space.settings.common_words, dict[str, int]()
-    rows, reach = [], 0
+def antecedents_of(document: Document, count: int) -> Antecedents:
+    """The last `count` steps, as many that are no pronouns, and the last few with each uncommon word or this string."""
+    if document in _FOUND:
+        return _FOUND[document]
+    settings = document.action_space.settings
+    steps, bounds, shares_word = list[int](), [0], list[bool]()
+    full: list[int] = []
+    by_word: dict[str, list[int]] = defaultdict(list)
+    for step, span in enumerate(document.steps):
+        is_pronoun = span.kind is Kind.PRONOUN
+        words = {span.key} if is_pronoun else {span.key, *set(span.key.split()[-count:]) - settings.common_words}
+        sharing = {earlier for word in words for earlier in by_word[word][-settings.matches :]}
+        own = sorted({*range(max(step - count, 0), step), *full[-count:], *sharing})
+        steps += own
+        shares_word += [earlier in sharing and not is_pronoun for earlier in own]
+        bounds.append(len(steps))
+        for word in words:
+            by_word[word].append(step)
+        if not is_pronoun:
+            full.append(step)
+    _FOUND[document] = Antecedents(np.array(steps, dtype=np.int64), np.array(bounds), np.array(shares_word, dtype=bool))
+    return _FOUND[document]
+
+
+def describe_antecedents(document: Document, found: Antecedents) -> Values:
+    numbers, rows = dict[str, int](), []
     for span in document.steps:
-        word = span.key.rpartition(" ")[2]
-        string, ending = (numbers.setdefault(text, len(numbers)) for text in (span.key, word))
-        place = span.first, span.last, span.sentence, span.clause, span.quotes
-        rows.append(
-            (*place, span.kind, string, ending, word not in common, span.mention is not None and span.end <= reach)
-        )
-        reach = max(reach, span.end if span.mention is not None else 0)
-    return np.array(rows, dtype=np.int32)
-
-
-def describe_recalled(spans: np.ndarray, recalled: np.ndarray, steps_apart: np.ndarray) -> Values:
-    """From rows of `tabulate`: those of the spans, and those of the mentions that are recalled for them."""
-    first, last, sentence, clause, quotes, kind, string, ending, is_uncommon, _ = spans.T
-    its_first, its_last, its_sentence, its_clause, its_quotes, its_kind, its_string, its_ending, _, nested = recalled.T
+        words = span.key.split() or [""]
+        strings = (numbers.setdefault(text, len(numbers)) for text in (span.key, words[0], words[-1]))
+        rows.append((span.first, span.last, span.sentence, span.clause, span.quotes, span.kind, *strings))
+    first, last, sentence, clause, quotes, kind, string, opening, ending = np.array(rows).reshape(-1, 9).T
+    own, earlier = np.repeat(np.arange(len(rows)), np.diff(found.bounds)), found.steps
+    is_pronoun, is_same = kind[own] == Kind.PRONOUN, string[own] == string[earlier]
     return {
-        "mentions apart": steps_apart,
-        "tokens apart": first - its_last,
-        "sentences apart": sentence - its_sentence,
-        "clauses apart": clause - its_clause,
-        "inside it": last <= its_last,
-        "holds it": first == its_first,
-        "it lies in another mention": nested,
-        "quotation marks between": quotes - its_quotes,
-        "in a quotation": quotes % 2,
-        "it is in a quotation": its_quotes % 2,
-        "kind": kind,
-        "its kind": its_kind,
-        "same string": string == its_string,
-        "same last word": ending == its_ending,
-        "same uncommon last word": (ending == its_ending) & (is_uncommon == 1),
+        "mentions apart": own - earlier,
+        "tokens apart": first[own] - last[earlier],
+        "sentences apart": sentence[own] - sentence[earlier],
+        "clauses apart": clause[own] - clause[earlier],
+        "inside it": last[own] <= last[earlier],
+        "begins with it": first[own] == first[earlier],
+        "quotation marks between": quotes[own] - quotes[earlier],
+        "in a quotation": quotes[own] % 2,
+        "it is in a quotation": quotes[earlier] % 2,
+        "kind": kind[own],
+        "its kind": kind[earlier],
+        "same pronoun": is_same & is_pronoun,
+        "same string": is_same & ~is_pronoun,
+        "same first word": opening[own] == opening[earlier],
+        "same last word": (ending[own] == ending[earlier]) & ~is_pronoun,
+        "same uncommon word": found.shares_word,
     }

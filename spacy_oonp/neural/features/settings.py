@@ -19,3 +19,4 @@ class FeatureSettings:
     word_pattern: str
     by_label: bool = False  # whether the tables have features for each label
     heading_words: int = 0  # the longest heading, for a reader of long texts. With 0, headings are not read.
+    antecedents: int = 0  # for a reader of pronouns, how many earlier mentions each is compared with

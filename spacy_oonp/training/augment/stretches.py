@@ -32,10 +32,10 @@ def restrict(record: Record, stretches: Sequence[Place]) -> Record:
     objects = []
     for obj in record.objects or ():
         own = sorted((i for i in obj.mentions or () if i in mentions), key=lambda i: mentions[i]["start"])
-        if own or obj.event in indices or obj.document:
+        if own or obj.event in indices or obj.document or obj.given:
             properties = {name: _moved(obj, prop, own, numbers) for name, prop in (obj.properties or {}).items()}
             objects.append(
-                obj.model_dump(include={"id", "type", "event", "document"})
+                obj.model_dump(include={"id", "type", "event", "document", "given"})
                 | {"mentions": [numbers[i] for i in own] or None}
                 | {"properties": {name: prop for name, prop in properties.items() if prop is not None}}
             )
