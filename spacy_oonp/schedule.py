@@ -11,8 +11,9 @@ TUNED_SHARE = 0.5  # of the updates, with a tuned encoder, which learns more fro
 CONTINUED_SHARE = 0.3  # of the updates, where training goes on from an earlier pipeline
 PART_WORDS = 4000  # a longer text is trained on in parts
 BATCH_TEXTS = 8
-BATCH_MENTIONS = 320  # a batch of dense texts is cut to about this many, or to two texts
-BATCH_WORDS = 10_000  # and so is a batch of long ones
+BATCH_MENTIONS = 320  # a batch of dense texts is cut to about this many, or to two texts,
+DENSE_WORDS = 3000  # or to one where two would have more words than this
+BATCH_WORDS = 10_000  # a batch of long texts is cut to about this many
 PREDICTED_WORDS = 60_000  # in a batch of `nlp.pipe`
 HELD_WORDS = 1_000_000  # with more than this, copies included, each example is made when it is needed
 
@@ -59,7 +60,8 @@ def plan_schedule(
     if is_continued:
         counts = [round(count * CONTINUED_SHARE) for count in counts]
 
-    size = min(BATCH_TEXTS, max(int(min(BATCH_MENTIONS / max(mentions, 1), BATCH_WORDS / max(words, 1))), 2))
+    fitting = int(min(BATCH_MENTIONS / max(mentions, 1), BATCH_WORDS / max(words, 1)))
+    size = min(BATCH_TEXTS, max(fitting, 2 if 2 * words <= DENSE_WORDS else 1))
     if is_streamed and (one_pass := n_records // size) > counts[0]:  # every text is learnt from at least once
         counts = [count * one_pass // counts[0] for count in counts]
     copies = min(MAX_COPIES[0], MAX_COPIES[1] * size // BATCH_TEXTS // n_records)

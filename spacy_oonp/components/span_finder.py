@@ -51,6 +51,7 @@ class SpanFinder(TorchPipe):
         self.key = spans_key
         self.threshold = threshold
         self.cfg = {"version": MODEL_VERSION, "labels": [], "rival_below": RIVAL_BELOW, "least": LEAST_PROBABILITY}
+        self.cfg["has_twins"] = True  # whether one run of words may have two labels
         self._set_layout(normalize_layout)
 
     @property
@@ -85,11 +86,14 @@ class SpanFinder(TorchPipe):
         owners = np.searchsorted(bases, places[:, 0], "right") - 1
         found: list[list[Candidate]] = [[] for _ in words]
         taken: dict[int | None, set[int]] = defaultdict(set)  # tokens by their label, and under None with any label
-        is_flat = self.key == "ents"
+        is_flat, runs = self.key == "ents", set()
         for score, (first, label, more), owner in sorted(zip(scores, places.tolist(), owners.tolist()), reverse=True):
             tokens, is_faint = range(first, first + more + 1), score <= self.threshold
             is_free = taken[None if is_flat or is_faint else label].isdisjoint(tokens)
+            if tokens in runs and not self.cfg["has_twins"]:
+                continue
             if is_free or not (is_flat or is_faint or score < self.cfg["rival_below"]):
+                runs.add(tokens)
                 taken[None].update(tokens)
                 taken[label].update(tokens)
                 start, end = words[owner].offsets(first - bases[owner], tokens.stop - bases[owner])
@@ -129,9 +133,11 @@ class SpanFinder(TorchPipe):
     def initialize(self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None) -> None:
         validate_get_examples(get_examples, "SpanFinder.initialize")
         examples = list(get_examples())
-        if not (gold := [span for example in examples for span in self._gold(example)]):
+        by_text = list(map(self._gold, examples))
+        if not (gold := [span for spans in by_text for span in spans]):
             raise TrainingError(f"No example has {self.key!r}, so {self.name!r} has nothing to learn. Add such spans.")
         self.cfg["labels"] = sorted({label for *_, label in gold})
+        self.cfg["has_twins"] = any(len({span[:2] for span in spans}) < len(set(spans)) for spans in by_text)
         max_length = int(np.percentile([stop - first for first, stop, _ in gold], COVERED)) + 1
         sizes = {"n_labels": len(self.cfg["labels"]), "max_length": max_length}
         build_module(self.model, self._sample(examples, nlp), **sizes, rank=LONG_SPAN if max_length >= LONG_SPAN else 0)

@@ -36,13 +36,16 @@ class Network(nn.Module):
         self.carry_on = CarryOnMemory(settings, shape.n_classes)
         # Before training, equal strings are one object, named by its first mention. Links are mostly held, and tried
         # where both ends are named in the sentence or linked to something that is.
-        self.spans = (RecallingHead if settings.symbols.antecedents else OptionHead)(
+        # Where pronouns are marked, most other mentions are descriptions, whose strings say little.
+        strings = {"exact": 6.0, "shared words": 2.5, "joined by name": 3.0}
+        head, prior = (RecallingHead, {}) if settings.symbols.antecedents else (OptionHead, strings)
+        self.spans = head(
             settings,
             describe_assignments,
             tables["assign"],
             units=2 * shape.n_classes,
             bias=3.5,
-            prior={"assign": -4.5, "exact": 6.0, "shared words": 2.5, "joined by name": 3.0},
+            prior={"assign": -4.5, **prior},
         )
         self.links = OptionHead(
             settings,

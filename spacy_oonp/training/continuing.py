@@ -83,6 +83,7 @@ def _keep_labels(old: Any, new: Any) -> None:
     elif isinstance(new, SpanFinder):
         new.cfg["labels"] = sorted({*old.cfg["labels"], *new.cfg["labels"]})
         new.cfg["least"], sizes["rank"] = old.cfg["least"], before.get("rank", 0)
+        new.cfg["has_twins"] |= old.cfg["has_twins"]
         sizes |= {"n_labels": len(new.cfg["labels"]), "max_length": max(before["max_length"], sizes["max_length"])}
     else:
         new.cfg["event_labels"] = sorted({*old.cfg["event_labels"], *new.cfg["event_labels"]})

@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from ...reading.boundaries import quotation_edges
 from ...reading.document import Document
 from ...reading.kinds import Kind
 from .bits import COUNTS, Feature, Values
@@ -20,6 +21,11 @@ RECALL_FEATURES = {
     "quotation marks between": Feature("position", (1, 2, 3, 4, 5, 7)),
     "in a quotation": Feature(""),
     "it is in a quotation": Feature(""),
+    # Whoever speaks is often named just before a quotation or just after it.
+    "tokens since a quotation mark": Feature("position", (1, 2, 3, 5)),
+    "tokens until a quotation mark": Feature("position", (1, 2, 3, 5)),
+    "its tokens since a quotation mark": Feature("position", (1, 2, 3, 5)),
+    "its tokens until a quotation mark": Feature("position", (1, 2, 3, 5)),
     "kind": Feature("", (Kind.NOMINAL, Kind.PRONOUN)),
     "its kind": Feature("", (Kind.NOMINAL, Kind.PRONOUN)),
     "same pronoun": Feature("lcs"),
@@ -71,7 +77,11 @@ def describe_antecedents(document: Document, found: Antecedents) -> Values:
         words = span.key.split() or [""]
         strings = (numbers.setdefault(text, len(numbers)) for text in (span.key, words[0], words[-1]))
         rows.append((span.first, span.last, span.sentence, span.clause, span.quotes, span.kind, *strings))
-    first, last, sentence, clause, quotes, kind, string, opening, ending = np.array(rows).reshape(-1, 9).T
+    first, last, sentence, clause, quotes, kind, string, opening, ending = (
+        np.array(rows, dtype=np.int64).reshape(-1, 9).T
+    )
+    edges = np.r_[-np.inf, np.searchsorted(document.token_starts, quotation_edges(document.text)), np.inf]
+    since, until = first - edges[quotes], edges[quotes + 1] - last - 1
     own, earlier = np.repeat(np.arange(len(rows)), np.diff(found.bounds)), found.steps
     is_pronoun, is_same = kind[own] == Kind.PRONOUN, string[own] == string[earlier]
     return {
@@ -84,6 +94,10 @@ def describe_antecedents(document: Document, found: Antecedents) -> Values:
         "quotation marks between": quotes[own] - quotes[earlier],
         "in a quotation": quotes[own] % 2,
         "it is in a quotation": quotes[earlier] % 2,
+        "tokens since a quotation mark": since[own],
+        "tokens until a quotation mark": until[own],
+        "its tokens since a quotation mark": since[earlier],
+        "its tokens until a quotation mark": until[earlier],
         "kind": kind[own],
         "its kind": kind[earlier],
         "same pronoun": is_same & is_pronoun,
