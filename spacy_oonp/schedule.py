@@ -9,6 +9,7 @@ USUAL_RECORDS = 400  # the numbers of updates below are for a corpus of this siz
 STEP_FACTORS = 1 / 3, 3  # the least and the most that they are multiplied by
 TUNED_SHARE = 0.5  # of the updates, with a tuned encoder, which learns more from each
 CONTINUED_SHARE = 0.3  # of the updates, where training goes on from an earlier pipeline
+SHORT_WORDS = 250  # from values, longer texts get fewer updates, since each takes longer and holds more
 PART_WORDS = 4000  # a longer text is trained on in parts
 BATCH_TEXTS = 8
 BATCH_MENTIONS = 320  # a batch of dense texts is cut to about this many, or to two texts,
@@ -48,7 +49,7 @@ def plan_schedule(
     steps = 1200 if objective == "supervised" else 1000
     if finds_mentions:
         steps = 1400
-    if locates:
+    if locates and words > SHORT_WORDS:
         steps = 1000
     factor = min(max(sqrt(n_records / USUAL_RECORDS), STEP_FACTORS[0]), STEP_FACTORS[1])
     if is_tuned:
