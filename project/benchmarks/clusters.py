@@ -26,7 +26,7 @@ def main(argv: list[str] | None = None) -> None:
     people = [doc._.ontology.objects("PER") for doc in spacy.load(args.litbank).pipe(texts)]
     nlp = spacy.load(args.theft, config={"components.oonp.clusters_key": KEY})
     print("| Clusters | link_f1 | fact_f1 |\n|---|---|---|")
-    for name, clusters in (("None", [[] for _ in gold]), ("From LitBank", people)):
+    for name, clusters in (("None", people[:0]), ("From LitBank", people)):
         docs = list(map(nlp.make_doc, texts))
         for doc, found in zip(docs, clusters):
             for number, person in enumerate(person for person in found if len(person.mentions) > 1):

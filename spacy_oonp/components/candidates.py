@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span, SpanGroup
 
-from ..reading.document import CERTAINTY, Certainty
+from ..reading.spans import CERTAINTY, Certainty
 from .span_groups import AnchoredGroup
 
 LEAST_PROBABILITY = 0.05  # of a candidate

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from spacy.tokens import Doc
 
-from ..reading.document import KB_ID, Identity, Place, place_of
+from ..reading.spans import KB_ID, Identity, Place, place_of
 from .span_groups import current_spans
 
 MAX_LEAD = 2  # tokens that a cluster's span may have in front of its mention, as "her friend Ann" has

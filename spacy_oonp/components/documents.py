@@ -2,18 +2,74 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Sequence
 from itertools import accumulate
+
+from spacy.tokens import Doc
 
 from ..reading.action_space import ActionSpace
 from ..reading.defined_terms import unmarked_uses
-from ..reading.document import MAX_SPANS, Document, Place, given_identity, is_faint, place_of
-from ..reading.given_objects import GivenObject, find_names
+from ..reading.document import MAX_SPANS, Document
+from ..reading.given_objects import GivenObject, find_names, read_objects
 from ..reading.kinds import Kind
 from ..reading.names import Lexicon
+from ..reading.spans import Place, given_identity, is_faint, place_of
 from ..reading.things import Things
 from .clusters import Clustered
-from .sources import Spans
+from .given import given_of
+from .sources import Sources, Spans, with_added
+from .words import Words
+
+
+def make_document(
+    doc: Doc,
+    words: Words,
+    action_space: ActionSpace,
+    sources: Sources,
+    lexicon: Lexicon,
+    *,
+    mentions: Spans,
+    events: Spans,
+    is_open: bool,
+    is_untrained: bool,
+    may_add: bool,
+) -> Document:
+    """With `may_add`, a given name or the use of a defined term becomes a mention where there is none."""
+    text, listed = words.layout.source, given_of(doc).get("objects")
+    known = sources.identities(doc, text, action_space, mentions, is_untrained=is_untrained)
+    given = None if listed is None else read_objects(listed, action_space)
+    if given:
+        known = with_given_names(known, given, text, mentions, action_space, may_add=may_add)
+
+    def with_mentions_at(places: list[Place]) -> Document:
+        return Document(
+            action_space,
+            words.layout,
+            words.starts,
+            with_added(mentions, places),
+            events,
+            is_open=is_open,
+            identities=known.identities,
+            added=set(places),
+            given=given,
+        )
+
+    document = with_mentions_at(known.added)
+    if not (is_untrained or action_space.joins_names):
+        return document
+    uses = unmarked_uses(document, lexicon) if may_add else []  # an NER seldom marks "the Tenant"
+    if uses and len(document.mentions) + len(events) + len(uses) <= MAX_SPANS:
+        document = with_mentions_at(known.added + uses)
+    if not is_untrained:
+        _mark_things(document, lexicon, set(uses))
+    return document
+
+
+def _mark_things(document: Document, lexicon: Lexicon, uses: Collection[Place]) -> None:
+    """Tell a trained reader what an untrained one would join. It has not learnt to begin an object at a term's use."""
+    for span, thing in zip(document.mentions, Things(document, lexicon).of):
+        span.thing = None if span.kind is Kind.PRONOUN else thing
+        span.may_begin = (span.start, span.end, span.label) not in uses
 
 
 def with_given_names(
@@ -48,24 +104,3 @@ def with_given_names(
     sole = {former: claimed.pop() for former, claimed in claims.items() if len(claimed) == 1}
     identities = {place: sole.get(identity, identity) for place, identity in known.identities.items()}
     return Clustered(identities | named, list(dict.fromkeys(added)))
-
-
-def with_defined_terms(make: Callable[[list[Place]], Document], lexicon: Lexicon, *, may_begin: bool) -> Document:
-    """`make` builds the Document with some more mentions. An NER seldom marks "the Tenant".
-
-    A trained reader has not learnt to begin an object at such a use, so it may only join one.
-    """
-    document = make([])
-    uses = unmarked_uses(document, lexicon)
-    if not uses or len(document.mentions) + len(document.events) + len(uses) > MAX_SPANS:
-        return document
-    document, terms = make(uses), set(uses)
-    for span, data in zip(document.mentions, document.mention_data):
-        span.may_begin = may_begin or place_of(data) not in terms
-    return document
-
-
-def mark_things(document: Document, lexicon: Lexicon) -> None:
-    """Tell a trained reader which mentions an untrained one would join."""
-    for span, thing in zip(document.mentions, Things(document, lexicon).of):
-        span.thing = None if span.kind is Kind.PRONOUN else thing

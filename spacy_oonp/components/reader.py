@@ -35,13 +35,13 @@ from ..ontology.schema import Schema
 from ..reading.action_space import ActionSpace, action_space_of_labels
 from ..reading.anchors import as_anchors
 from ..reading.boundaries import sentences
-from ..reading.document import Document, Place, is_faint
-from ..reading.given_objects import read_objects
+from ..reading.document import Document
 from ..reading.names import Lexicon
 from ..reading.output import to_record
 from ..reading.rollout import rollout
 from ..reading.rules import PythonRule
 from ..reading.settings import READING, ReadingSettings
+from ..reading.spans import is_faint
 from ..reading.state import State
 from ..reading.string_match import StringMatchPolicy
 from ..reading.supervision.noise import add_noise
@@ -51,11 +51,11 @@ from ..values import add_values, require_libraries
 from . import gold
 from .batching import collector_paused, split_by_size
 from .clusters import numbered_keys
-from .documents import mark_things, with_defined_terms, with_given_names
+from .documents import make_document
 from .foreign_labels import LabelWatch
 from .given import given_of
 from .saved_pipe import MODEL_VERSION
-from .sources import Sources, Spans, with_added
+from .sources import Sources, Spans
 from .torch_pipe import TorchPipe
 from .words import forget_words
 
@@ -190,37 +190,19 @@ class Reader(TorchPipe):
             mentions, spans = ([span for span in each if not is_faint(span)] for each in (mentions, spans))
         elif anchors is None:
             spans = [span for span in spans if not is_faint(span)]
-        is_untrained = not is_train and not self.cfg["is_trained"]
-        known = self.sources.identities(doc, text, action_space, mentions, is_untrained=is_untrained)
-        # In training, the gold mentions stand in for those of the earlier stages.
-        may_add = not self.sources.are_mentions_given(doc) or (is_train and bool(self.upstream_rate))
-        listed = given_of(doc).get("objects")
-        if given := listed and read_objects(listed, action_space):
-            known = with_given_names(known, given, text, mentions, action_space, may_add=may_add)
-
-        def with_mentions_at(places: list[Place]) -> Document:
-            return Document(
-                action_space,
-                words.layout,
-                words.starts,
-                with_added(mentions, known.added + places),
-                spans,
-                is_open=anchors is not None,
-                identities=known.identities,
-                added={*known.added, *places},
-                given=given,
-            )
-
-        if not is_untrained and not action_space.joins_names:
-            return with_mentions_at([])
-        document = (
-            with_defined_terms(with_mentions_at, self.lexicon, may_begin=is_untrained)
-            if may_add
-            else with_mentions_at([])
+        return make_document(
+            doc,
+            words,
+            action_space,
+            self.sources,
+            self.lexicon,
+            mentions=mentions,
+            events=spans,
+            is_open=anchors is not None,
+            is_untrained=not is_train and not self.cfg["is_trained"],
+            # In training, the gold mentions stand in for those of the earlier stages.
+            may_add=not self.sources.are_mentions_given(doc) or (is_train and bool(self.upstream_rate)),
         )
-        if not is_untrained:
-            mark_things(document, self.lexicon)
-        return document
 
     def _anchors(self, doc: Doc, events: Spans, *, is_train: bool) -> Spans | None:
         """None if the events are to be taken as they are. In training, gold ones are anchors too."""

@@ -13,7 +13,7 @@ from spacy.tokens import Doc, Span
 from ..errors import OonpError
 from ..ontology.records.passages import is_passage
 from ..reading.action_space import ActionSpace
-from ..reading.document import CERTAINTY, Place, is_faint, place_of
+from ..reading.spans import CERTAINTY, Place, is_faint, place_of
 from ..validation import find_name
 from .candidates import Candidate, offered
 from .clusters import Cluster, Clustered, coreference_clusters, find_identities

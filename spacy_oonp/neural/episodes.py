@@ -8,7 +8,8 @@ import numpy as np
 from torch import Tensor, nn
 
 from ..reading.histories import HistoryMenu
-from ..reading.menus import LinkMenu, Menu, Taken
+from ..reading.link_menus import LinkMenu
+from ..reading.menus import Menu, Taken
 from ..reading.state import State
 from ..reading.supervision.gold import Gold
 from ..reading.supervision.oracle import consult_oracle

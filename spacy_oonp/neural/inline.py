@@ -9,7 +9,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ..reading.document import Document, Span
+from ..reading.document import Document
+from ..reading.spans import Span
 from .antecedents import AntecedentScorer, AntecedentScores
 from .features.bits import FeatureBits
 from .features.headings import headings

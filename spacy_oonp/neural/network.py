@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from torch import Tensor, nn
 
 from ..reading.action_space import Shape
-from ..reading.menus import LinkMenu, Menu, PropertyMenu, SpanMenu, UnnamedLinkMenu
+from ..reading.link_menus import LinkMenu, UnnamedLinkMenu
+from ..reading.menus import Menu, PropertyMenu, SpanMenu
 from ..reading.state import State
 from .carry_on import CarryOnMemory, lay_out
 from .features.assign import describe_assignments

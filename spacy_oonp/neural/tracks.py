@@ -14,7 +14,8 @@ from torch import Tensor, nn
 from ..reading.action_space import Shape
 from ..reading.document import Document
 from ..reading.histories import HistoryMenu
-from ..reading.state import ObjectState, State
+from ..reading.objects import ObjectState
+from ..reading.state import State
 from .features.bits import FeatureBits
 from .features.followed import LinkTimes, describe_followed
 from .features.links import written_out

@@ -6,7 +6,8 @@ from copy import copy
 from functools import cached_property
 from typing import Any
 
-from .document import Document, Span
+from .document import Document
+from .spans import Span
 
 _OVERLAPPING = 4  # of the anchors that begin before a span, the last so many may hold it
 

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import regex
 
 from ..text.scripts import SPACED_LETTER
-from .document import Document, Place, Span
+from .document import Document
 from .names import WORD, Lexicon, Name, parse_name, read_names
+from .spans import Place, Span
 
 MAX_WORDS = 5  # of a term, and of what leads up to it in the bracket
 MAX_LISTED = 4  # mentions before a name that are looked at, to see whether it ends a list

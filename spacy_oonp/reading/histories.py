@@ -12,8 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from .action_space import ChangingProperty
-from .document import Span
-from .state import Followed, Shift, State
+from .objects import Followed, Shift
+from .spans import Span
+from .state import State
 
 ABSENT, KEPT, BEGUN = 0, 1, 2
 

@@ -5,16 +5,14 @@ link and no value for a property. Every policy, the oracle included, only says w
 """
 
 from collections.abc import Sequence
-from itertools import islice
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from .action_space import OwnProperty
-from .document import Span
 from .kinds import Kind
-from .links import Change
-from .state import Followed, ObjectState, State
+from .objects import ObjectState
+from .state import State
 
 Taken = list[tuple[int, float | None]]  # options, each with its probability
 
@@ -77,93 +75,6 @@ class SpanMenu:
                 self.state.new_object(type_id, score)
             else:
                 self.state.assign(obj, score)
-
-
-class LinkOption(NamedTuple):
-    change: Change
-    other: ObjectState
-    number: int  # among the action space's timed links
-    is_outgoing: bool
-
-
-class LinkMenu:
-    """New, Del or Hold for each link that the object just touched can have with a recent or linked one."""
-
-    is_forced = False
-
-    def __init__(self, state: State, obj: ObjectState) -> None:
-        self.state = state
-        self.obj = obj
-        self.step = len(state.touched) - 1
-        self.span = state.document.steps[self.step]
-        action_space, links, own = state.action_space, state.links, obj.number
-        partners = action_space.partners[obj.type_id]
-        others = {other.number: other for type_id in partners for other in state.recent(type_id)}
-        for held in (links.outgoing[own], links.incoming[own]):
-            others.update(
-                (number, state.objects[number]) for _, number in islice(reversed(held), action_space.settings.recent)
-            )
-        others.pop(own, None)
-        self.options: list[LinkOption] = []
-        for other in others.values():
-            for number, is_outgoing in partners.get(other.type_id, ()):
-                name = action_space.timed_links[number]
-                source, target = (own, other.number) if is_outgoing else (other.number, own)
-                change = Change("del" if links.holds(name, source, target) else "new", name, source, target)
-                if action_space.schema.links[name].changes or links.is_valid(change):
-                    self.options.append(LinkOption(change, other, number, is_outgoing))
-        self.size = len(self.options)
-        self.groups = range(self.size)
-
-    def subjects(self) -> list[int]:
-        return [self.state.objects[option.change.source].steps[0] for option in self.options]
-
-    def in_order(self, taken: Taken) -> Taken:
-        """New before Del, so that a rule on a deletion sees its successor.
-
-        Where max_targets leaves room for one of two new links, the likelier stays.
-        """
-
-        def rank(item: tuple[int, float | None]) -> tuple[bool, float]:
-            change, score = self.options[item[0]].change, item[1] or 0
-            return change.action == "del", score if self.state.action_space.schema.links[
-                change.link
-            ].changes else -score
-
-        return sorted(taken, key=rank)
-
-    def apply(self, taken: Taken) -> None:
-        for index, score in self.in_order(taken):
-            option = self.options[index]
-            self.state.change_link(option.change, score, (option.other.steps[-1], self.step))
-
-
-class UnnamedLinkMenu(LinkMenu):
-    """At a sentence's end, for each followed object, named or not: Del for its links, and New for recent targets."""
-
-    def __init__(self, state: State) -> None:
-        self.state = state
-        self.step = len(state.touched) - 1
-        self.sentence: Span = state.document.sentences[len(state.followed) - 1]
-        self.sources: dict[int, Followed] = {each.obj.number: each for each in state.followed[-1]}
-        action_space = state.action_space
-        self.options = []
-        for own, (obj, *_) in self.sources.items():
-            held = [state.objects[end] for _, direction, end in state.links_of(own) if direction == "out"]
-            partners = action_space.partners[obj.type_id]
-            latest = (other for type_id in partners for other in state.recent(type_id)[: action_space.settings.matches])
-            for other in {other.number: other for other in (*held, *latest) if other is not obj}.values():
-                for number, is_outgoing in partners[other.type_id]:
-                    name = action_space.timed_links[number]
-                    if is_outgoing and name in action_space.unnamed_links:
-                        action = "del" if state.links.holds(name, own, other.number) else "new"
-                        self.options.append(LinkOption(Change(action, name, own, other.number), other, number, True))
-        self.size = len(self.options)
-        self.groups = range(self.size)
-
-    def apply(self, taken: Taken) -> None:
-        for index, score in self.in_order(taken):
-            self.state.change_link(self.options[index].change, score, (), self.sentence.end)
 
 
 class PropertyOption(NamedTuple):

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import regex
 
 from ..text.keys import plain_characters
-from .document import Document, Span
+from .document import Document
+from .spans import Span
 
 # Signs that mask part of a Chinese name belong to the word, since 王* and 王** are two people.
 WORD = regex.compile(r"[\w&+#]++(?:['’][\w&+#]++|(?<=\p{Han})[×*○□]++\w*+)*+")

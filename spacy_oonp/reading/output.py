@@ -10,8 +10,9 @@ from typing import Any
 from ..evaluation.matching import Edge, Graph, Node
 from ..ontology.records import FORMAT_VERSION
 from ..ontology.records.joining import entries
-from .document import CERTAINTY, Span, is_faint
-from .state import ObjectState, State
+from .objects import ObjectState
+from .spans import CERTAINTY, Span, is_faint
+from .state import State
 
 
 def to_record(state: State, *, actions: bool = True) -> dict[str, Any]:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from .histories import HistoryMenu
-from .menus import LinkMenu, Menu, PropertyMenu, SpanMenu, Taken, UnnamedLinkMenu
+from .link_menus import LinkMenu, UnnamedLinkMenu
+from .menus import Menu, PropertyMenu, SpanMenu, Taken
 from .second_look import pair_menus
 from .state import State
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from .document import Span
 from .names import Lexicon, Name, without_possessive
+from .spans import Span
 
 MAX_RIVALS = 64  # a word that more names share is not looked up, so that reading takes linear time
 MAX_WORDS = 16  # a longer mention is no name

@@ -6,7 +6,8 @@ from functools import cache
 from .histories import HistoryMenu
 from .menus import Menu, PropertyMenu, SpanMenu, Taken
 from .names import Lexicon, without_possessive
-from .state import ObjectState, State
+from .objects import ObjectState
+from .state import State
 from .things import Things
 
 _NO_WORDS = Lexicon()

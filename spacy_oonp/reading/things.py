@@ -5,9 +5,10 @@ from collections.abc import Hashable
 from typing import cast
 
 from .defined_terms import Definition, find_definitions
-from .document import Document, Identity, Span
+from .document import Document
 from .names import Lexicon, Name, read_names
 from .short_names import join_names
+from .spans import Identity, Span
 
 
 class Things:

@@ -128,11 +128,11 @@ def _parse_property(
     if "mention" in prop:
         mention = record["mentions"][prop["mention"]]
         if same_value(text, _mention_text(record, prop)):
-            return read_at(mention["start"], mention["end"])
+            return read_at(start=mention["start"], end=mention["end"])
         return parse_value(text, kind, **options)  # somebody has corrected the text, and it stands as they wrote it
     # A value without a mention may come from any place that has its text.
     alone = parse_value(text, kind, **options)
-    readings = {read_at(start, end) for start, end in _search(document).find(text)}
+    readings = {read_at(start=start, end=end) for start, end in _search(document).find(text)}
     if not readings or alone in readings:
         return alone
     return readings.pop() if len(readings) == 1 else Parsed()

@@ -5,7 +5,7 @@ from spacy.tokens import Doc
 
 from spacy_oonp.components.candidates import Candidate, write_spans
 from spacy_oonp.components.sources import Sources
-from spacy_oonp.reading.document import is_faint
+from spacy_oonp.reading.spans import is_faint
 from tests.components.samples import LANG
 
 SOURCES = Sources(("ents",), "events", group_events_by_id=False)

@@ -1,6 +1,5 @@
 """The things that a user lists for the reader to follow. Most of this needs no training."""
 
-
 import pytest
 import spacy
 

@@ -4,9 +4,10 @@ import pytest
 
 from spacy_oonp import Record
 from spacy_oonp.reading.action_space import ActionSpace
-from spacy_oonp.reading.document import CERTAINTY, Certainty, Document
+from spacy_oonp.reading.document import Document
 from spacy_oonp.reading.output import to_record
 from spacy_oonp.reading.rollout import rollout
+from spacy_oonp.reading.spans import CERTAINTY, Certainty
 from spacy_oonp.reading.state import State
 from spacy_oonp.reading.supervision.oracle import consult_oracle
 from spacy_oonp.reading.supervision.weak_gold import place

@@ -7,7 +7,7 @@ import pytest
 from spacy_oonp import Schema
 from spacy_oonp.reading.action_space import ActionSpace
 from spacy_oonp.reading.histories import HistoryMenu
-from spacy_oonp.reading.menus import UnnamedLinkMenu
+from spacy_oonp.reading.link_menus import UnnamedLinkMenu
 from spacy_oonp.reading.rollout import rollout
 from spacy_oonp.reading.settings import READING
 from spacy_oonp.reading.state import State

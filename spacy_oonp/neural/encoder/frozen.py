@@ -72,7 +72,7 @@ class FrozenLayers:
             weights = list(stack_of(self.model)[1].parameters())
             with TemporaryFile() as file:
                 for each in weights:
-                    file.write(each.detach().contiguous().numpy())
+                    file.write(each.detach().numpy().tobytes())
                 file.flush()
                 mapped = torch.from_numpy(np.memmap(file, dtype=np.float32, mode="c"))
             for each, part in zip(weights, mapped.split([each.numel() for each in weights])):

@@ -4,7 +4,8 @@ from itertools import chain, islice
 
 from ...reading.kinds import Kind
 from ...reading.menus import SpanMenu
-from ...reading.state import ObjectState, State
+from ...reading.objects import ObjectState
+from ...reading.state import State
 from .bits import COUNTS, SHARES, Feature, Values
 from .labels import add_labels
 from .settings import FeatureSettings

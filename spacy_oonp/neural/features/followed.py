@@ -3,9 +3,10 @@
 from bisect import bisect_right, insort
 from collections import defaultdict
 
-from ...reading.document import Span
-from ...reading.menus import UnnamedLinkMenu
-from ...reading.state import Followed, State
+from ...reading.link_menus import UnnamedLinkMenu
+from ...reading.objects import Followed
+from ...reading.spans import Span
+from ...reading.state import State
 from .bits import COUNTS, Feature, Sparse, Values
 from .links import describe_given
 from .settings import FeatureSettings

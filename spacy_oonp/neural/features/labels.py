@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from ...reading.state import ObjectState, State
+from ...reading.objects import ObjectState
+from ...reading.state import State
 from .bits import Sparse, Values
 
 

@@ -3,9 +3,10 @@
 from collections import defaultdict
 
 from ...reading.action_space import Shape
-from ...reading.document import Document, Span
-from ...reading.menus import LinkMenu
-from ...reading.state import ObjectState
+from ...reading.document import Document
+from ...reading.link_menus import LinkMenu
+from ...reading.objects import ObjectState
+from ...reading.spans import Span
 from .bits import Feature, Sparse, Table, Values
 from .settings import FeatureSettings
 

@@ -8,7 +8,8 @@ from typing import NamedTuple, TypeVar
 from ...evaluation.matching import overlap
 from ...ontology.records import Record
 from ...text.keys import words_key
-from ..document import Document, Span
+from ..document import Document
+from ..spans import Span
 
 # What stands in `Gold.owners` for a span that is not known to belong to one object.
 NOBODY = -1  # it is to be skipped

@@ -4,7 +4,8 @@ import numpy as np
 
 from ...evaluation.assignment import best_pairs
 from ...ontology.records import EventSpan, Record
-from ..document import Document, Span
+from ..document import Document
+from ..spans import Span
 from .gold import NOBODY, NOT_NEW, UNKNOWN, UNLINKED, Gold
 
 LOCATED = "oonp_located"  # the key of such a record; it lists the classes of the objects that were not found

@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..menus import LinkMenu, Menu, PropertyMenu, SpanMenu, UnnamedLinkMenu
+from ..link_menus import LinkMenu, UnnamedLinkMenu
+from ..menus import Menu, PropertyMenu, SpanMenu
+from ..objects import ObjectState
 from ..rules import make_change
 from ..second_look import PairMenu
-from ..state import ObjectState, State
+from ..state import State
 from .gold import NOBODY, NOT_NEW, UNKNOWN, UNLINKED, Gold, Wanted
 
 

@@ -8,7 +8,8 @@ import numpy as np
 from ...evaluation.assignment import best_pairs
 from ...ontology.records import Record
 from ...text.keys import words_key
-from ..document import Document, Span
+from ..document import Document
+from ..spans import Span
 from .gold import NOBODY, NOT_NEW, UNKNOWN, Gold, place_annotated
 from .located import is_located, mark_unlabelled_as_unknown
 
