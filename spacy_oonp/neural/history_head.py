@@ -20,6 +20,7 @@ from .layers import Dropout, take, to_device_of
 from .settings import Settings
 from .tracks import TrackEncoder, Tracks
 
+BLOCK = 256  # values that are chosen at once, so that a long text takes little memory
 FARTHEST = 3  # sentences between a change and its value that are told apart
 
 
@@ -72,7 +73,8 @@ class HistoryHead(nn.Module):
             changes = np.flatnonzero(is_change[before, after])
             certainties = (marginals(scores, chain.sizes)[0] * is_change).sum(axis=1)[changes, after[changes]]
             begun = changes[after[changes] == BEGUN] if not chain.prop.values else changes[:0]
-            copied = dict(zip(begun.tolist(), batch.best_spans(chain, begun)))
+            blocks = np.split(begun, range(BLOCK, len(begun), BLOCK))
+            copied = dict(zip(begun.tolist(), (best for block in blocks for best in batch.best_spans(chain, block))))
             choices = defaultdict(list)
             for i, certainty in zip(changes.tolist(), certainties.tolist()):
                 (menu, row), (span, share) = batch.places[chain.rows[i]], copied.get(i, (None, 1))
@@ -164,11 +166,8 @@ class _Batch:
         hidden = torch.relu(queries[:, :-1] + layers.key(layers.dropout(keys)) + take(layers.gaps.weight, gaps))
         doubts = to_device_of(np.log(probabilities).astype(np.float32), hidden)
         decisions = Decisions(groups, np.zeros(len(candidates), dtype=bool))
-        return (
-            candidates,
-            decisions,
-            decisions.log_probabilities(layers.pointer(hidden)[:, 0] - queries[:, -1] + doubts),
-        )
+        scores = layers.pointer(hidden)[:, 0] - queries[:, -1] + doubts
+        return candidates, decisions, decisions.log_probabilities(scores)
 
     def best_spans(self, chain: Chain, rows: np.ndarray) -> list[tuple[int | None, float]]:
         """For each row, the span to copy or None, and its probability. The places of one string count together."""

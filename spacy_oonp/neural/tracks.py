@@ -24,6 +24,7 @@ from .layers import Dropout, as_index, log_sum_exp, pool, pool_by, ranges, take
 from .settings import Settings
 
 STEM = 3  # two words are forms of one if they begin with so many equal letters, and at most so many more follow
+BLOCK = 1024  # rows that attend to their sentences at once, so that a long text takes little memory
 OTHER, PART_OF_NAME, MENTION = 0, 1, 2  # what a word is to an object
 
 
@@ -71,7 +72,8 @@ class TrackEncoder(nn.Module):
         sizes, readings = np.array(layout.sizes), np.array(layout.readings)
         objects = pool(tokens, np.array(layout.own_tokens), np.array(layout.own_starts), "mean")
         objects = take(objects, np.repeat(np.arange(len(sizes)), sizes))
-        attended = self._attend(self.query(objects), words, starts[readings], lengths[readings])
+        queries, blocks = self.query(objects), (slice(i, i + BLOCK) for i in range(0, len(readings), BLOCK))
+        attended = torch.cat([_attend(queries[b], words, starts[readings[b]], lengths[readings[b]]) for b in blocks])
         read = torch.cat((take(whole, readings), take(own, readings), attended, objects), dim=1)
         values = np.array(list(map(itemgetter(*self.bits.features), layout.features)), dtype=np.float32)
         rows = torch.relu(self.row(self.dropout(read)) + self.symbols(self.bits(values, like=read)))
@@ -80,13 +82,14 @@ class TrackEncoder(nn.Module):
         rows = rows + torch.relu(self.others(take(best, places) - rows))
         return Tracks(rows + self.over_rows(rows, layout.sizes), words, starts[readings], sizes)
 
-    def _attend(self, queries: Tensor, words: Tensor, starts: np.ndarray, lengths: np.ndarray) -> Tensor:
-        """For each row, its sentence's words by their likeness to its object, which the text may call otherwise."""
-        rows = np.repeat(np.arange(len(queries)), lengths)
-        own = take(words, ranges(starts, lengths)[0])
-        scores = torch.linalg.vecdot(own, take(queries, rows))
-        weights = (scores - take(log_sum_exp(scores, rows, len(queries)), rows)).exp()
-        return torch.zeros_like(queries).index_add(0, as_index(rows, own), own * weights[:, None])
+
+def _attend(queries: Tensor, words: Tensor, starts: np.ndarray, lengths: np.ndarray) -> Tensor:
+    """For each row, its sentence's words by their likeness to its object, which the text may call otherwise."""
+    rows = np.repeat(np.arange(len(queries)), lengths)
+    own = take(words, ranges(starts, lengths)[0])
+    scores = torch.linalg.vecdot(own, take(queries, rows))
+    weights = (scores - take(log_sum_exp(scores, rows, len(queries)), rows)).exp()
+    return torch.zeros_like(queries).index_add(0, as_index(rows, own), own * weights[:, None])
 
 
 class _Layout:

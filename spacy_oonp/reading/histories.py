@@ -11,12 +11,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..errors import LimitError
 from .action_space import ChangingProperty
 from .objects import Followed, Shift
 from .spans import Span
 from .state import State
 
 ABSENT, KEPT, BEGUN = 0, 1, 2
+MAX_ROWS = 100_000  # in one document
 
 
 class Row(NamedTuple):
@@ -56,6 +58,11 @@ class HistoryMenu:
                 if each.obj.type_id in owners:
                     tracks[each.obj.number].append(Row(each, sentence))
         self.rows = [row for track in tracks.values() for row in track]
+        if len(self.rows) > MAX_ROWS:
+            raise LimitError(
+                f"The text {state.document.text[:40]!r} has {len(self.rows):,} pairs of a sentence and an object that "
+                f"it may change, and the limit is {MAX_ROWS:,}. Split it."
+            )
         self._starts = [span.start for span in state.document.values]
 
     def offset(self, row: Row) -> int:

@@ -57,9 +57,8 @@ class LinkMenu:
 
         def rank(item: tuple[int, float | None]) -> tuple[bool, float]:
             change, score = self.options[item[0]].change, item[1] or 0
-            return change.action == "del", score if self.state.action_space.schema.links[
-                change.link
-            ].changes else -score
+            changes = self.state.action_space.schema.links[change.link].changes
+            return change.action == "del", score if changes else -score
 
         return sorted(taken, key=rank)
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from spacy_oonp import Schema
+from spacy_oonp.errors import LimitError
 from spacy_oonp.reading.action_space import ActionSpace
 from spacy_oonp.reading.histories import HistoryMenu
 from spacy_oonp.reading.link_menus import UnnamedLinkMenu
@@ -47,6 +48,12 @@ def test_only_recent_objects_are_followed():
     state = read_with(NewObjects(), pots(100), KILN)
     assert [len(followed) for followed in state.followed] == [min(n, READING.recent) for n in range(1, 101)]
     assert len(HistoryMenu(state).rows) <= 100 * READING.recent
+
+
+def test_too_many_sentences_and_objects_are_refused(monkeypatch):
+    monkeypatch.setattr("spacy_oonp.reading.histories.MAX_ROWS", 5)
+    with pytest.raises(LimitError, match="6 pairs of a sentence and an object"):
+        read_with(NewObjects(), pots(3), KILN)
 
 
 def test_every_object_that_a_sentence_names_is_followed_at_its_end():
