@@ -40,9 +40,11 @@ class Swapper:
         stuck.update(e.value for prop in properties for e in prop.all_values if e.value and e.mention is None)
         stuck.update(text for text in texts if name_key(text) in self._categories)
         stuck.update(self._agreeing_with_pronouns(record))
-        # A text that is part of a longer one, such as a surname, changes along with it.
+        # A text that is part of a longer one, such as a surname, changes along with it. So does one in another case.
         distinct = sorted(dict.fromkeys(zip(texts, (mention.label for mention in mentions))), key=lambda t: -len(t[0]))
-        heads = {text: next(other for other, _ in distinct if text in other) for text, _ in distinct}
+        heads = {
+            text: next(other for other, _ in distinct if text.casefold() in other.casefold()) for text, _ in distinct
+        }
         swaps: dict[str, str] = {}
         for text, label in distinct:
             family = [other for other, head in heads.items() if head == text]
@@ -50,9 +52,9 @@ class Swapper:
                 continue
             new = self._random.choice(self._pools[_form(label, text)] or [text])
             parts = {member: _counterpart(member, text, new) for member in family}
-            taken = [*texts, *swaps.values()]
+            taken = [other.casefold() for other in (*texts, *swaps.values())]
             if all(parts.values()) and not any(
-                part in other or other in part for part in parts.values() for other in taken
+                part in other or other in part for part in map(str.casefold, parts.values()) for other in taken
             ):
                 swaps |= parts
         edits = dict.fromkeys((m.start, m.end, swaps[text]) for m, text in zip(mentions, texts) if text in swaps)
@@ -78,7 +80,13 @@ def _is_entangled(mention: Mention, mentions: list[Mention], event_edges: set[in
 
 
 def _counterpart(part: str, whole: str, new: str) -> str:
-    """What `part` is to `whole`, for `new`: its first or last words, or its first or last characters."""
+    """What `part` is to `whole`, for `new`: its first or last words, or its first or last characters, in its case."""
+    if part not in whole:
+        start = whole.lower().find(part.lower())
+        found = _counterpart(whole[start : start + len(part)], whole, new) if start >= 0 else ""
+        return (
+            found.upper() if part.isupper() else (str.upper if part[0].isupper() else str.lower)(found[:1]) + found[1:]
+        )
     if part == whole:
         return new
     joint = " " if len(whole.split()) > 1 else ""

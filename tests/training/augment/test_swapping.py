@@ -96,3 +96,12 @@ def test_histories_change_in_the_same_sentences_and_their_values_follow():
     swapped = list(map(swapper, records))
     assert list(map(by_sentence, swapped)) == list(map(by_sentence, records))
     assert "mahogany" in {value for record in swapped for own in histories(record).values() for value, *_ in own}
+
+
+def test_a_word_that_begins_a_sentence_changes_along_with_its_other_mentions():
+    records = [
+        marked(f"[{word.title()}:ITEM=i] fell. I saw the [{word}:ITEM=i].") for word in ("lamp", "kettle", "rug")
+    ]
+    records = list(map(Record.from_dict, records))
+    swapped = [words(Swapper(records, 0.5, seed)(records[0])) for seed in range(20)]
+    assert {tuple(pair) for pair in swapped} == {("Lamp", "lamp"), ("Kettle", "kettle"), ("Rug", "rug")}
