@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 from ..reading.action_space import ActionSpace
 from ..reading.defined_terms import unmarked_uses
 from ..reading.document import MAX_SPANS, Document
-from ..reading.given_objects import GivenObject, find_names, read_objects
+from ..reading.given_objects import GivenObject, find_names, read_given
 from ..reading.kinds import Kind
 from ..reading.names import Lexicon
 from ..reading.spans import Place, given_identity, is_faint, place_of
@@ -37,7 +37,7 @@ def make_document(
     """With `may_add`, a given name or the use of a defined term becomes a mention where there is none."""
     text, listed = words.layout.source, given_of(doc).get("objects")
     known = sources.identities(doc, text, action_space, mentions, is_untrained=is_untrained)
-    given = None if listed is None else read_objects(listed, action_space)
+    given = None if listed is None else read_given(listed, action_space)
     if given:
         known = with_given_names(known, given, text, mentions, action_space, may_add=may_add)
 

@@ -51,7 +51,7 @@ class SpanFinder(TorchPipe):
         self.key = spans_key
         self.threshold = threshold
         self.cfg = {"version": MODEL_VERSION, "labels": [], "rival_below": RIVAL_BELOW, "least": LEAST_PROBABILITY}
-        self.cfg["has_twins"] = True  # whether one run of words may have two labels
+        self.cfg["shares_extents"] = True  # whether one run of words may have two labels
         self._set_layout(normalize_layout)
 
     @property
@@ -90,7 +90,7 @@ class SpanFinder(TorchPipe):
         for score, (first, label, more), owner in sorted(zip(scores, places.tolist(), owners.tolist()), reverse=True):
             tokens, is_faint = range(first, first + more + 1), score <= self.threshold
             is_free = taken[None if is_flat or is_faint else label].isdisjoint(tokens)
-            if tokens in runs and not self.cfg["has_twins"]:
+            if tokens in runs and not self.cfg["shares_extents"]:
                 continue
             if is_free or not (is_flat or is_faint or score < self.cfg["rival_below"]):
                 runs.add(tokens)
@@ -137,7 +137,7 @@ class SpanFinder(TorchPipe):
         if not (gold := [span for spans in by_text for span in spans]):
             raise TrainingError(f"No example has {self.key!r}, so {self.name!r} has nothing to learn. Add such spans.")
         self.cfg["labels"] = sorted({label for *_, label in gold})
-        self.cfg["has_twins"] = any(len({span[:2] for span in spans}) < len(set(spans)) for spans in by_text)
+        self.cfg["shares_extents"] = any(len({span[:2] for span in spans}) < len(set(spans)) for spans in by_text)
         max_length = int(np.percentile([stop - first for first, stop, _ in gold], COVERED)) + 1
         sizes = {"n_labels": len(self.cfg["labels"]), "max_length": max_length}
         build_module(self.model, self._sample(examples, nlp), **sizes, rank=LONG_SPAN if max_length >= LONG_SPAN else 0)

@@ -19,7 +19,7 @@ def upgrade_cfg(cfg: dict[str, Any]) -> dict[str, Any]:
     if "window" in cfg:  # an encoder, which keeps to the float vectors that the other components were trained on
         return cfg | {"compact": False}
     if "rival_below" in cfg:  # a span finder, whose reader has not learnt to weigh faint spans or probabilities
-        return cfg | {"least": None, "has_twins": True}
+        return cfg | {"least": None, "shares_extents": True}
     if "event_labels" in cfg:  # an event tagger, likewise
         return cfg | {"weighs": False}
     cfg = cfg | {"longest": None}  # a reader, which did not note the length of its training texts

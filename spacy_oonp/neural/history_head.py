@@ -105,7 +105,8 @@ class HistoryHead(nn.Module):
                 for i in reversed(np.flatnonzero(after == KEPT)):
                     wanted[i - 1] = wanted[i - 1] or wanted[i]
                 known = {i: value for i in np.flatnonzero(after == BEGUN).tolist() if (value := wanted[i])}
-                losses.extend([batch.copying_loss(chain, known)] if known else [])
+                if known:
+                    losses.append(batch.copying_loss(chain, known))
             return before, after
 
         batch.each_property(learn)

@@ -63,7 +63,8 @@ class Supervised:
             _noisy_label_likelihood(replayed, is_doubted, step) if replayed.head is network.pairs else replayed.marked
             for replayed in policy.replay()
         )
-        loss = -sum((likelihood.sum() for likelihood in likelihoods), 0 * inline.spans.sum())
+        zero = 0 * inline.spans.sum()  # a batch may have no decision, and its loss must still have a gradient
+        loss = -sum((likelihood.sum() for likelihood in likelihoods), zero)
         return loss + network.histories.loss(inline, policy.histories, bases, golds) if policy.histories else loss
 
 

@@ -5,6 +5,8 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 
+import regex
+
 from ..text.layout import Layout
 
 # It starts with one set of characters, since `re` then searches several times faster.
@@ -12,8 +14,10 @@ BOUNDARY_PATTERN = (
     r"[。！？।؟\n.!?，；：,;:]"
     r"""(?:(?:(?<=[。！？।؟\n])|(?<=[.!?])["'”’)]*(?=\s|$))(?P<sentence>[\s”’。]*)|(?<=[，；：])|(?<=[,;:])(?:\s+|$))"""
 )
-_QUOTATION = re.compile(
-    r"""“[^“”]*”?|"[^"]*"|„[^„“”]*[“”]|«[^«»]*»|「[^「」]*」|(?<!\w)‘(?:[^‘’]|’(?=\w))*’?|(?<!\S)'(?:[^']|'(?=\w))*'"""
+# A straight single quote is mostly an apostrophe, so it begins a quotation only before a capital, and a short one.
+_QUOTATION = regex.compile(
+    r"""“[^“”]*”?|"[^"]*"|„[^„“”]*[“”]|«[^«»]*»|「[^「」]*」|(?<!\w)‘(?:[^‘’]|’(?=\w))*’?"""
+    r"""|(?<!\S)(?:'(?=\p{Lu})|(?<!s )'(?= \p{Lu}))(?:[^'“”"]|'(?=\w)){1,1000}+'(?!\w)"""
 )
 
 

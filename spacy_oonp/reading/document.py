@@ -13,8 +13,8 @@ from ..text.keys import words_key
 from ..text.layout import Layout
 from .action_space import ActionSpace
 from .boundaries import find_ends, quotation_edges, sentences
-from .given_objects import GivenObject, find_values
-from .kinds import kind_of
+from .given_objects import GivenObject, find_given_values
+from .kinds import Kind, kind_of
 from .spans import (
     CERTAINTY,
     KB_ID,
@@ -120,7 +120,7 @@ class Document:
     @cached_property
     def sentences_with_values(self) -> dict[str, set[int]]:
         """For each given object, the sentences that say one of its values, as "all heavy parcels" does."""
-        found = find_values(self.given, self.text)
+        found = find_given_values(self.given, self.text)
         return {id: {bisect_right(self.sentence_ends, start) for start in starts} for id, starts in found.items()}
 
     def _openings(self, given: Sequence[GivenObject]) -> list[Span]:
@@ -164,6 +164,12 @@ class Document:
         for span in ordered:
             if count := bisect_left(event_starts, span.end):
                 span.latest_event = self.events[count - 1].event if span.event < 0 else span.event
+
+    def naming_steps(self, steps: Sequence[int]) -> list[int]:
+        """Those that a text may be copied from. A pronoun or an added mention counts only if there is no other."""
+        mentions = [step for step in steps if self.steps[step].mention is not None]
+        full = [step for step in mentions if self.steps[step].kind is not Kind.PRONOUN]
+        return [step for step in full if not self.steps[step].is_added] or full or mentions
 
     def text_of(self, span: Span) -> str:
         if span.mention is None:

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from ..errors import RecordError
 from ..ontology.records import Record
-from ..text.keys import words_key
 from ..text.names import NameSearch
 from ..validation import find_name, unknown
 from .action_space import ActionSpace
+from .kinds import is_pronoun
 
 
 class GivenObject(NamedTuple):
@@ -46,12 +46,14 @@ def list_objects(record: Record) -> list[dict[str, Any]]:
     ]
 
 
-def read_objects(listed: Iterable[Mapping[str, Any]], action_space: ActionSpace) -> list[GivenObject]:
+def read_given(listed: Iterable[Mapping[str, Any]], action_space: ActionSpace) -> list[GivenObject]:
     """From what `list_objects` gave. Events are left out, since nothing but its place in the text tells one apart."""
     found: list[GivenObject] = []
     for obj in listed:
         type_id = action_space.classes.index(_spelled("class", obj["type"], action_space.classes, obj["id"]))
         specs = action_space.specs[type_id].properties
+        own_texts = [name for name, spec in specs.items() if not (spec.values or spec.labels or spec.changes)]
+        naming = find_name("name", own_texts) or next(iter(own_texts), None)
         given = GivenObject(obj["id"], type_id, {}, [], [])
         for name, entries in obj["properties"].items():
             spec = specs[name := _spelled("property", name, specs, given.id)]
@@ -65,7 +67,7 @@ def read_objects(listed: Iterable[Mapping[str, Any]], action_space: ActionSpace)
             )
             if spec.values:
                 given.categories.extend(action_space.category_name(type_id, name, v) for v in given.values[name])
-            elif not spec.labels:
+            elif name == naming:
                 given.names.extend(spelling for spellings in entries for spelling in spellings)
         if type_id in action_space.document_classes and any(other.type_id == type_id for other in found):
             raise RecordError(f"{obj['type']} is a document class, and two of its objects are given. Keep one.")
@@ -87,7 +89,7 @@ def find_names(
     search = NameSearch(text)
     claims: dict[tuple[int, int], dict[str, GivenObject]] = defaultdict(dict)
     for obj in objects:
-        for place in (place for name in obj.names if words_key(name) not in pronouns for place in search.find(name)):
+        for place in (place for name in obj.names if not is_pronoun(name, pronouns) for place in search.find(name)):
             claims[place][obj.id] = obj
     found, reach = {}, 0
     for start, end in sorted(claims, key=lambda place: (place[0], -place[1])):
@@ -96,7 +98,7 @@ def find_names(
     return found
 
 
-def find_values(objects: Sequence[GivenObject], text: str) -> dict[str, list[int]]:
+def find_given_values(objects: Sequence[GivenObject], text: str) -> dict[str, list[int]]:
     """By each object's id, the offsets at which the text says one of its values, other than its name."""
     search = NameSearch(text)
     values = {obj.id: {value for own in obj.values.values() for value in own}.difference(obj.names) for obj in objects}

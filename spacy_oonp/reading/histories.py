@@ -18,6 +18,7 @@ from .spans import Span
 from .state import State
 
 ABSENT, KEPT, BEGUN = 0, 1, 2
+REACH = 64  # a value is copied from one of so many spans before a sentence's end, or after it
 MAX_ROWS = 100_000  # in one document
 
 
@@ -70,14 +71,14 @@ class HistoryMenu:
 
     def candidates(self, row: Row, prop: ChangingProperty) -> list[int]:
         """The spans around a row that a text may be copied from, as positions in `document.spans`."""
-        document, window = self.state.document, self.state.action_space.settings.window
+        document = self.state.document
         if not prop.type_ids:
             steps = row.followed.obj.steps
             middle = bisect_left(steps, row.followed.last)
-            nearby = steps[max(middle - window, 0) : middle + window]
-            return [step for step in nearby if document.steps[step].mention is not None]
+            nearby = steps[max(middle - REACH, 0) : middle + REACH]
+            return document.naming_steps(nearby)
         middle = bisect_left(self._starts, self.offset(row))
-        near = range(max(middle - window, 0), min(middle + window, len(self._starts)))
+        near = range(max(middle - REACH, 0), min(middle + REACH, len(self._starts)))
         return [len(document.steps) + i for i in near if document.value_type_ids[i] in prop.type_ids]
 
     def apply(self, prop: ChangingProperty, choices: Sequence[Choice]) -> None:

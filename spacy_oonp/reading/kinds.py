@@ -12,7 +12,7 @@ from ..text.scripts import UNSPACED
 
 COMMON_SHARE = 0.05  # a word is common if mentions have it in this share of the texts,
 FEWEST_TEXTS = 3  # and in at least so many
-SELDOM = 0.4
+SELDOM = 0.4  # a pronoun behaves as a name does in less than this share of its uses, and of its texts
 
 _ONE_WORD = regex.compile(rf"[^\s{UNSPACED}]+|\S{{1,2}}")  # in a script without spaces, two characters at most
 
@@ -23,8 +23,13 @@ class Kind(IntEnum):
     PRONOUN = 2
 
 
+def is_pronoun(text: str, pronouns: Collection[str]) -> bool:
+    """In capitals it is taken for a name, as "US" is."""
+    return words_key(text) in pronouns and not (len(text) > 1 and text.isupper())
+
+
 def kind_of(text: str, pronouns: Collection[str], common_words: Collection[str]) -> Kind:
-    if words_key(text) in pronouns:
+    if is_pronoun(text, pronouns):
         return Kind.PRONOUN
     is_name = any(not word.islower() and word.casefold() not in common_words for word in text.split())
     return Kind.NAME if is_name else Kind.NOMINAL

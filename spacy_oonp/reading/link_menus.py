@@ -3,10 +3,10 @@
 from itertools import islice
 from typing import NamedTuple
 
-from .document import Span
 from .links import Change
 from .menus import Taken
 from .objects import Followed, ObjectState
+from .spans import Span
 from .state import State
 
 

@@ -10,7 +10,6 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from .action_space import OwnProperty
-from .kinds import Kind
 from .objects import ObjectState
 from .state import State
 
@@ -102,18 +101,17 @@ class PropertyMenu:
                     options = [PropertyOption(obj, spec, obj.steps[0], i) for i in range(len(spec.values))]
                 else:
                     options = [PropertyOption(obj, spec, step, None) for step in self._spellings(obj)]
-                for rivals in [[option] for option in options] if spec.is_many or not options else [options]:
+                decisions = [[option] for option in options] if spec.is_many else [options]
+                for rivals in filter(None, decisions):
                     self.options += rivals
                     self.groups += [len(self.decisions)] * len(rivals)
                     self.decisions.append((obj, spec))
         self.size = len(self.decisions)
 
     def _spellings(self, obj: ObjectState) -> list[int]:
-        """The first mention of each different text. A pronoun or an added mention counts only if there is no other."""
+        """The first mention of each different text."""
         document = self.state.document
-        spans = {step: span for step in obj.steps if (span := document.steps[step]).mention is not None}
-        steps = [step for step, span in spans.items() if not span.is_added and span.kind is not Kind.PRONOUN]
-        steps = steps or [step for step, span in spans.items() if span.kind is not Kind.PRONOUN] or list(spans)
+        steps = document.naming_steps(obj.steps)
         first = {document.text_of(document.steps[step]): step for step in reversed(steps)}
         return sorted(first.values())
 

@@ -4,9 +4,9 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from .document import Span
 from .given_objects import GivenObject
 from .links import Change
+from .spans import Span
 
 
 class Value(NamedTuple):

@@ -9,7 +9,7 @@ from .boundaries import BOUNDARY_PATTERN
 @dataclass(frozen=True, kw_only=True)
 class ReadingSettings:
     recent: int  # the latest objects of a class, which a mention may join without a string match
-    matches: int  # older objects that each shared string or word adds to those
+    matches: int  # older objects that a shared string or word adds; also main characters, and unnamed links' targets
     unassigned: frozenset[str]  # the classes in which every mention is an object of its own
     window: int  # the second look pairs two spans that are at most this many spans apart
     max_trigger: int  # tokens; where there are no mentions to tell by, a longer event span is a passage

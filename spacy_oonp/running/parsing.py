@@ -13,7 +13,7 @@ from ..components.given import check_given, give
 from ..components.reader import Reader
 from ..errors import ModelError, OonpError, RecordError
 from ..ontology.records import Record
-from ..reading.given_objects import list_objects, read_objects
+from ..reading.given_objects import list_objects, read_given
 from ..values import add_values
 
 
@@ -59,7 +59,7 @@ def _check_objects(record: Record, reader: Reader) -> None:
     if reader.action_space is None:
         raise RecordError("Objects are to be given, but the reader has no schema for their classes. Give it one.")
     try:
-        read_objects(list_objects(record), reader.action_space)
+        read_given(list_objects(record), reader.action_space)
     except RecordError as error:
         raise RecordError(f"record {record.id!r}: {error}") from None
 

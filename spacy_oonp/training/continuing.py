@@ -1,5 +1,6 @@
 """Go on training a pipeline: the same networks, and each weight kept by the name of what it stands for."""
 
+import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Literal
@@ -12,7 +13,7 @@ from ..components.event_tagger import EventTagger
 from ..components.reader import Reader
 from ..components.sentence_tagger import SentenceTagger
 from ..components.span_finder import SpanFinder
-from ..errors import TrainingError
+from ..errors import OonpWarning, TrainingError
 from ..models.torch_layer import listens, shim_of
 from ..reading.action_space import ActionSpace, ChangingProperty
 from ..running.parsing import find_reader, load_pipeline
@@ -71,6 +72,9 @@ def _keep_labels(old: Any, new: Any) -> None:
         sizes["symbols"] = _symbols(before["symbols"], sizes["symbols"])
         new.cfg["upstream_labels"] = sorted({*old.cfg["upstream_labels"], *new.cfg["upstream_labels"]})
         kept, fitted = old.cfg["reading"], new.cfg["reading"]
+        if fitted["pronouns"] and not kept["pronouns"]:
+            message = "The records mark pronouns, which the earlier reader takes for names. To learn them, train anew."
+            warnings.warn(message, OonpWarning, stacklevel=2)
         new.adjust(
             **{name: kept[name] for name in (*CANDIDATES, "pronouns", "common_words", "follows_names") if name in kept},
             unnamed_links=sorted({*kept["unnamed_links"], *fitted["unnamed_links"]}),
@@ -83,7 +87,7 @@ def _keep_labels(old: Any, new: Any) -> None:
     elif isinstance(new, SpanFinder):
         new.cfg["labels"] = sorted({*old.cfg["labels"], *new.cfg["labels"]})
         new.cfg["least"], sizes["rank"] = old.cfg["least"], before.get("rank", 0)
-        new.cfg["has_twins"] |= old.cfg["has_twins"]
+        new.cfg["shares_extents"] |= old.cfg["shares_extents"]
         sizes |= {"n_labels": len(new.cfg["labels"]), "max_length": max(before["max_length"], sizes["max_length"])}
     else:
         new.cfg["event_labels"] = sorted({*old.cfg["event_labels"], *new.cfg["event_labels"]})

@@ -22,6 +22,7 @@ objects:
   Pet:
     mentions: [PET]
     properties:
+      breed: {type: text}
       name: {type: text}
   File:
     document: true
@@ -94,6 +95,11 @@ def test_a_given_value_has_no_mention_or_score_and_takes_the_spelling_of_the_sch
 )
 def test_a_given_name_is_a_mention_although_nothing_has_found_it(nlp, markup, name, found):
     assert mentions(read(nlp, markup, person("a", name))) == {"a": found}
+
+
+def test_only_its_name_is_looked_for(nlp):
+    rex = {"id": "r", "type": "Pet", "properties": {"breed": "collie", "name": "Rex"}}
+    assert mentions(read(nlp, "Rex met a collie.", rex)) == {"r": ["Rex"]}
 
 
 def test_a_name_inside_another_given_name_is_no_mention(nlp):

@@ -8,7 +8,7 @@ import yaml
 from spacy_oonp import Record, Schema
 from spacy_oonp.reading.action_space import ActionSpace
 from spacy_oonp.reading.document import Document
-from spacy_oonp.reading.given_objects import list_objects, read_objects, with_given_objects
+from spacy_oonp.reading.given_objects import list_objects, read_given, with_given_objects
 from spacy_oonp.reading.histories import BEGUN, Choice, moves
 from spacy_oonp.reading.output import to_record
 from spacy_oonp.reading.rollout import rollout
@@ -114,7 +114,7 @@ def document_of(record, action_space, *, are_given=False, given=()):
         token_starts(record.text),
         record.to_dict().get("mentions", []),
         events,
-        given=read_objects(list_objects(record), action_space) if are_given else given,
+        given=read_given(list_objects(record), action_space) if are_given else given,
     )
 
 

@@ -87,7 +87,7 @@ def test_the_candidates_of_a_pronoun_are_bounded_however_many_objects_have_had_i
 
 @pytest.mark.parametrize(
     "quotation",
-    ['"zu dorim"', "“zu dorim”", "„zu dorim“", "«zu dorim»", "「zu dorim」", "‘zu’n dorim’", "'zu'n dorim'"],
+    ['"zu dorim"', "“zu dorim”", "„zu dorim“", "«zu dorim»", "「zu dorim」", "‘zu’n dorim’", "'Zu'n dorim'"],
 )
 def test_a_quotation_is_found_and_an_apostrophe_begins_none(quotation):
     text = f"Mira's {quotation} ten"
@@ -96,3 +96,14 @@ def test_a_quotation_is_found_and_an_apostrophe_begins_none(quotation):
 
 def test_a_quotation_that_is_never_closed_ends_at_the_next():
     assert quotation_edges('„zu" „da“') == [5, 9]
+
+
+@pytest.mark.parametrize("before", ["He got 'em.", "Ann 's dog ran.", "The boys ' Club met."])
+def test_an_apostrophe_swallows_no_quotation(before):
+    text = f"{before} “Go,” said Ann. “I don't.” The boys ' dog left."
+    edges = quotation_edges(text)
+    assert [text[start:end] for start, end in zip(edges[::2], edges[1::2])] == ["“Go,”", "“I don't.”"]
+
+
+def test_a_word_in_capitals_is_no_pronoun():
+    assert [kind_of(text, {"us", "i"}, ()) for text in ("US", "Us", "I")] == [Kind.NAME, Kind.PRONOUN, Kind.PRONOUN]

@@ -10,7 +10,7 @@ from ..options import SOME_FAILED, Code, Encoding, IdColumn, InputFormat, Sheet,
 from ..pretrained_options import Vectors
 from ..training import read_overrides, run_training
 
-_SHOWN = ("order_acc", "link_f1", "fact_f1", "ont_acc")
+_SHOWN = ("order_acc", "link_f1", "fact_f1", "ont_acc", "change_f1", "conll_f1")
 
 
 def distill(
@@ -59,6 +59,8 @@ def distill(
     reader, lang = find_reader(nlp), nlp.lang
     if not reader.cfg["is_trained"] or not (schema := reader.schema):
         raise TrainingError(f"{teacher}: its reader is untrained, so it has nothing to teach. Train it first.")
+    if reader.cfg["reading"]["given_classes"]:
+        raise TrainingError(f"{teacher}: it needs given objects, so it cannot read bare texts. Train one without them.")
     if vectors:
         check_vectors(vectors, lang)
     held_out = [record for record in read_held_out(dev, schema) if record.objects is not None]

@@ -74,9 +74,9 @@ class FrozenLayers:
                 for each in weights:
                     file.write(each.detach().numpy().tobytes())
                 file.flush()
-                mapped = torch.from_numpy(np.memmap(file, dtype=np.float32, mode="c"))
-            for each, part in zip(weights, mapped.split([each.numel() for each in weights])):
-                each.data = part.view_as(each)
+                mapped = np.memmap(file, dtype=np.float32, mode="c")
+            for each, part in zip(weights, np.split(mapped, np.cumsum([each.numel() for each in weights]))):
+                each.data = torch.from_numpy(part).view_as(each)
 
     def word_vectors(self, texts: Sequence[Pieces]) -> list[np.ndarray]:
         """For each text, [words, width] in half precision."""

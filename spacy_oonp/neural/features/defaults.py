@@ -32,7 +32,7 @@ FEATURES = FeatureSettings(
 
 
 def features_for(*, is_long: bool, has_pronouns: bool) -> FeatureSettings:
-    """A reader of long texts also knows where a span lies, and under which heading. One of pronouns recalls more."""
+    """In long texts, a span has its place and its heading too. With pronouns, it has its kind and its antecedents."""
     spans = SPAN_FEATURES | (PLACE_FEATURES if is_long else {}) | (KIND_FEATURES if has_pronouns else {})
     tables = FEATURES.tables | {"span": spans}
     return replace(FEATURES, tables=tables, heading_words=10 if is_long else 0, antecedents=32 if has_pronouns else 0)

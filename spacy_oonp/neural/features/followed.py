@@ -8,7 +8,7 @@ from ...reading.objects import Followed
 from ...reading.spans import Span
 from ...reading.state import State
 from .bits import COUNTS, Feature, Sparse, Values
-from .links import describe_given
+from .links import given_features
 from .settings import FeatureSettings
 
 _SHARED = {
@@ -37,7 +37,7 @@ UNNAMED_LINK_FEATURES = _SHARED | {
 
 def describe_followed(state: State, followed: Followed, sentence: Span | None) -> Values:
     obj, steps = followed.obj, state.document.steps
-    row = Sparse(describe_given("it", obj, state.document, sentence))
+    row = Sparse(given_features("it", obj, state.document, sentence))
     row.update({f"tied to this sentence: {tie}": 1 for tie in followed.ties})
     if sentence is None:
         row["before the text"] = 1

@@ -46,7 +46,7 @@ def written_out(table: Table, shape: Shape) -> Table:
     }
 
 
-def describe_given(role: str, obj: ObjectState, document: Document, sentence: Span | None) -> Values:
+def given_features(role: str, obj: ObjectState, document: Document, sentence: Span | None) -> Values:
     if not obj.given:
         return {}
     is_said = sentence is not None and sentence.sentence in document.sentences_with_values[obj.given.id]
@@ -79,8 +79,8 @@ def describe_links(menu: LinkMenu, settings: FeatureSettings) -> list[Values]:
         }
         is_linked = bool(held["other to this sentence"] or held["pair"])
         return {
-            **describe_given("touched", menu.obj, state.document, span),
-            **describe_given("other", other, state.document, span),
+            **given_features("touched", menu.obj, state.document, span),
+            **given_features("other", other, state.document, span),
             **{f"{role}: {name} {direction}": 1 for role, links in held.items() for name, direction, _ in links},
             "span": step,
             "object": other.steps[-1],

@@ -67,7 +67,8 @@ def _horizon(menu: LinkMenu) -> int:
     is_last = menu.step + 1 == len(document.steps)
     following = len(document.text) if is_last else document.steps[menu.step + 1].offset - 1
     if document.action_space.unnamed_links:
-        return menu.span.offset and max(menu.span.offset, min(following, document.sentence_ends[menu.span.sentence]))
+        end = document.sentence_ends[menu.span.sentence] if menu.span.offset else 0  # a given object comes first
+        return max(menu.span.offset, min(following, end))
     if is_last:
         return following
     return max(menu.span.offset, min(following, document.sentence_ends[menu.span.sentence] - 1))

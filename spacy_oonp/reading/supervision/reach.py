@@ -10,7 +10,7 @@ from statistics import mean
 import numpy as np
 
 from ...ontology.records import ObjectRecord, Record
-from ..boundaries import find_ends
+from ..changing_sentences import ChangingSentences
 from ..kinds import learn_words
 from ..settings import ReadingSettings
 from .located import is_located
@@ -28,7 +28,7 @@ def fit_reach(settings: ReadingSettings, records: Sequence[Record], *, triggers:
     With `triggers`, the reader decides which triggers are one event.
     """
     pronouns, common_words = learn_words(records)
-    unnamed_links = frozenset(name for record in records for name in _unnamed_links(record, settings))
+    unnamed_links = frozenset(name for record in records for name in _unnamed_links(record))
     settings = replace(settings, pronouns=pronouns, common_words=common_words, unnamed_links=unnamed_links)
     if located := list(filter(is_located, records)):
         return replace(settings, sharing=_sharing(located), linked_only=_linked_only(records))
@@ -38,18 +38,17 @@ def fit_reach(settings: ReadingSettings, records: Sequence[Record], *, triggers:
     return replace(settings, window=window, unassigned=_unassigned(records, triggers), sharing=_sharing(records))
 
 
-def _unnamed_links(record: Record, settings: ReadingSettings) -> Iterator[str]:
+def _unnamed_links(record: Record) -> Iterator[str]:
     """The types of the links that change in a sentence which names neither of their ends."""
     changes = [(link, time) for link in record.links or () for time in (link.since, link.until) if time]
     if not changes or record.is_weak:
         return
-    ends, _ = find_ends(record.text, range(len(record.text)), settings.boundary_pattern)
-    mentions, named = record.mentions or [], {}
+    sentences, mentions, starts = ChangingSentences(record), record.mentions or [], {}
     for obj in record.objects or ():
         spans = [*(mentions[i] for i in obj.mentions or ()), *(e for e in record.events() if e.index == obj.event)]
-        named[obj.id] = {bisect_left(ends, span.start + 1) for span in spans}
+        starts[obj.id] = [span.start for span in spans]
     for link, time in changes:
-        if bisect_left(ends, time) not in named[link.source] | named[link.target]:
+        if not any(sentences.start_of(time) <= start < time for start in starts[link.source] + starts[link.target]):
             yield link.type
 
 

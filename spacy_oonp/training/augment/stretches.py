@@ -34,6 +34,12 @@ def restrict(record: Record, stretches: Sequence[Place]) -> Record:
         own = sorted((i for i in obj.mentions or () if i in mentions), key=lambda i: mentions[i]["start"])
         if own or obj.event in indices or obj.document or obj.given:
             properties = {name: _moved(obj, prop, own, numbers) for name, prop in (obj.properties or {}).items()}
+            if obj.given:  # what is given stays whole, wherever the text says it
+                properties |= {
+                    name: {"value": record.value_of(prop), "aliases": prop.aliases}
+                    for name, prop in (obj.properties or {}).items()
+                    if prop.values is None and prop.mention not in numbers
+                }
             objects.append(
                 obj.model_dump(include={"id", "type", "event", "document", "given"})
                 | {"mentions": [numbers[i] for i in own] or None}
