@@ -1,5 +1,6 @@
 """Features reach the network as bits: one for each threshold that a value reaches."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -21,11 +22,9 @@ Table = Mapping[str, Feature]  # by name
 Values = dict[str, Any]  # by name: a number, or an array of them
 
 
-class Sparse(Values):
+def sparse(values: Values | None = None, **more: Any) -> Values:
     """A feature that is not listed is zero."""
-
-    def __missing__(self, name: str) -> int:
-        return 0
+    return defaultdict(int, values or {}, **more)
 
 
 class FeatureBits:

@@ -7,7 +7,7 @@ from ...reading.link_menus import UnnamedLinkMenu
 from ...reading.objects import Followed
 from ...reading.spans import Span
 from ...reading.state import State
-from .bits import COUNTS, Feature, Sparse, Values
+from .bits import COUNTS, Feature, Values, sparse
 from .links import given_features
 from .settings import FeatureSettings
 
@@ -37,7 +37,7 @@ UNNAMED_LINK_FEATURES = _SHARED | {
 
 def describe_followed(state: State, followed: Followed, sentence: Span | None) -> Values:
     obj, steps = followed.obj, state.document.steps
-    row = Sparse(given_features("it", obj, state.document, sentence))
+    row = sparse(given_features("it", obj, state.document, sentence))
     row.update({f"tied to this sentence: {tie}": 1 for tie in followed.ties})
     if sentence is None:
         row["before the text"] = 1

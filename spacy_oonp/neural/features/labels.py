@@ -5,12 +5,12 @@ from collections.abc import Iterable
 
 from ...reading.objects import ObjectState
 from ...reading.state import State
-from .bits import Sparse, Values
+from .bits import Values, sparse
 
 
 def add_labels(row: Values, state: State, step: int, event: ObjectState | None) -> Values:
     """`row` describes an option for the span at `step`, which concerns `event` if that is not new."""
-    found, span = Sparse(row), state.document.steps[step]
+    found, span = sparse(row), state.document.steps[step]
     if state.anchors and span.is_event:
         held = state.anchors.labels
         sentences = {state.document.steps[step].sentence for step in event.steps} if event else ()

@@ -7,7 +7,7 @@ from ...reading.document import Document
 from ...reading.link_menus import LinkMenu
 from ...reading.objects import ObjectState
 from ...reading.spans import Span
-from .bits import Feature, Sparse, Table, Values
+from .bits import Feature, Table, Values, sparse
 from .settings import FeatureSettings
 
 # "Touched" is the object that was just mentioned, and "other" is the far end of the link in question.
@@ -100,5 +100,5 @@ def describe_links(menu: LinkMenu, settings: FeatureSettings) -> list[Values]:
     for change, other, number, is_outgoing in menu.options:
         if other.number not in described:
             described[other.number] = describe(other)
-        rows.append(Sparse(described[other.number], unit=4 * number + 2 * is_outgoing + (change.action == "del")))
+        rows.append(sparse(described[other.number], unit=4 * number + 2 * is_outgoing + (change.action == "del")))
     return rows

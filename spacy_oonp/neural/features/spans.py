@@ -4,7 +4,7 @@ from collections import Counter
 
 from ...reading.document import Document
 from ...reading.kinds import Kind
-from .bits import SHARES, Feature, Sparse, Values
+from .bits import SHARES, Feature, Values, sparse
 from .settings import FeatureSettings
 from .strings import comparer
 
@@ -76,4 +76,4 @@ def describe_spans(document: Document, settings: FeatureSettings) -> list[Values
             )
             seen[key] += 1
             seen[place] += 1
-    return rows + [Sparse() for _ in document.sentences]
+    return rows + [sparse() for _ in document.sentences]
