@@ -11,13 +11,12 @@ from wasabi import msg
 
 from .. import storage
 from ..errors import OonpWarning, TrainingError
-from ..neural.objectives import Objective, Reinforce
+from ..neural.objectives import Objective, Reinforce, TrainingPair
 from ..ontology.records import Record
 from ..ontology.records.conformance import conform
 from ..reading.action_space import ActionSpace
 from ..reading.document import Document
-from ..reading.supervision.weak_gold import place
-from ..text.layout import LAYOUT, Layout
+from ..weak_labels.locator import count_values, locate_in
 from .sources import Sources
 
 COPY = "oonp_copy"  # in the user_data of a reference that the corpus reader made from another
@@ -77,6 +76,11 @@ def gold_for_update(example: Example, action_space: ActionSpace, sources: Source
     )
 
 
+def training_pair(document: Document, record: Record, objective: Objective) -> TrainingPair:
+    """The oracle needs to know where a weak record's objects are. A reward does not."""
+    return document, record if isinstance(objective, Reinforce) else locate_in(record, document)
+
+
 def check_corpus(examples: Sequence[Example], action_space: ActionSpace, objective: Objective) -> None:
     """Raise if there is nothing to learn."""
     if action_space.changing and isinstance(objective, Reinforce):
@@ -116,8 +120,7 @@ def report_weak(examples: Sequence[Example], action_space: ActionSpace, sources:
         if (mentions := sources.mentions(doc) if sources.has_mentions(doc) else data.get("mentions")) is None:
             continue
         events = data.get("event_spans") or sources.events(doc, action_space, mentions, len(record.text))
-        starts = doc.to_array("IDX").tolist() or [0]
-        counts += place(record, Document(action_space, Layout(record.text, LAYOUT), starts, mentions, events)).counts
+        counts += count_values(record, action_space.schema, mentions, events)
         if len(events) <= 1 < sum(action_space.schema.objects[obj.type].event for obj in record.objects or ()):
             crowded.append(record.id)
     if counts:

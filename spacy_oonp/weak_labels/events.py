@@ -1,14 +1,15 @@
 """Find where the events of a weak record may be told: where their participants and values are named."""
 
-from bisect import bisect_right
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from ..evaluation.assignment import best_pairs
 from ..ontology.records import ObjectRecord, Record
 from ..ontology.schema import Schema
 from ..text.search import Place
+from ..validation import find_name
 
 LEAST_SUPPORT = 0.5  # a sentence is a place of an event if it has this share of the support of its best sentence
 
@@ -30,17 +31,37 @@ def with_kinds(record: Record, schema: Schema) -> Record:
     return record.model_copy(update={"event_spans": spans})
 
 
-def support(clues: Sequence[set[Clue]], units: Sequence[Place]) -> np.ndarray:
+def may_tell(label: str | None, type: str, schema: Schema) -> bool:
+    """Whether a span with this label may be an event of this class. One that names no class may be any."""
+    named = [
+        name for name, spec in schema.objects.items() if spec.event and find_name(label or "", [name, *spec.mentions])
+    ]
+    return type in named or not named
+
+
+def support(clues: Sequence[set[Clue]], units: Sequence[Sequence[Place]]) -> np.ndarray:
     """[events, units]: how many of each event's clues a unit has. One counts less if many events or units have it."""
-    starts = [start for start, _ in units]
+    numbers, starts, ends = np.array([(n, *place) for n, unit in enumerate(units) for place in unit]).reshape(-1, 3).T
     users = Counter(clue for own in clues for clue in own)
     table = np.zeros((len(clues), len(units)))
     for row, own in enumerate(clues):
         for clue in sorted(own, key=sorted):
-            found = ((bisect_right(starts, start) - 1, start) for start, _ in clue)
-            holders = sorted({unit for unit, start in found if unit >= 0 and start < units[unit][1]})
+            holders = list({n for start, _ in clue for n in numbers[(starts <= start) & (start < ends)]})
             table[row, holders] += 1 / users[clue] / np.sqrt(len(holders) or 1)
     return table
+
+
+def sure_pairs(table: np.ndarray, contents: Sequence[object]) -> Iterator[tuple[int, int]]:
+    """The best pairs of events and units, but none that is a guess. Events with equal `contents` may change places."""
+    pairs = best_pairs(table)
+    holders = {column: row for row, column in pairs}
+    for row, column in pairs:
+        losses = table[row, column] - table[row]  # if it went to another unit, and any event there came here
+        for other_column, other in holders.items():
+            is_alike = contents[other] == contents[row]
+            losses[other_column] += np.inf if is_alike else table[other, other_column] - table[other, column]
+        if not np.isclose(losses, 0).any():
+            yield row, column
 
 
 def places_of_events(clues: Sequence[set[Clue]], sentences: Sequence[Place]) -> list[list[Place]]:
@@ -49,5 +70,5 @@ def places_of_events(clues: Sequence[set[Clue]], sentences: Sequence[Place]) -> 
         [sentences[unit] for unit in np.flatnonzero(row >= LEAST_SUPPORT * row.max()).tolist()]
         if row.any()
         else [(sentences[0][0], sentences[-1][1])]
-        for row in support(clues, sentences)
+        for row in support(clues, [[sentence] for sentence in sentences])
     ]

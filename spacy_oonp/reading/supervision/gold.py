@@ -1,6 +1,6 @@
 """A gold record, laid over the spans that the reader was given, which may be other ones than the record's."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
@@ -40,7 +40,6 @@ class Gold:
     properties: list[dict[str, Wanted]]
     is_complete: bool = True  # if not, an object that matches no gold one may yet be right
     is_weak: bool = False
-    counts: Counter[str] = field(default_factory=Counter)
     optional: dict[int, set[int]] = field(default_factory=dict)  # by step, the events that an anchor may tell of
 
     def __post_init__(self) -> None:
