@@ -30,6 +30,8 @@ Marked = tuple[int, int, str]  # a mention's offsets and label
 Spans = list[dict[str, Any]]
 _EVENT_KEYS = ("index", "start", "end", "label")
 _LINK_KEYS = ("type", "source", "target", "since", "until")
+# Planning locates the training records, and spaCy then reads them again, with only a config passed in between.
+_KEPT: dict[int, list[Record]] = {}
 
 
 def needs_locating(record: Record) -> bool:
@@ -41,17 +43,28 @@ def needs_locating(record: Record) -> bool:
     )
 
 
-def locate_records(records: Sequence[Record], schema: Schema, *, are_given: bool = False) -> list[Record]:
-    """Locate the records that need it, and keep the others. Objects that `are_given` stay, found or not."""
+def locate_records(
+    records: Sequence[Record], schema: Schema, *, are_given: bool = False, keep: bool = False
+) -> list[Record]:
+    """Locate the records that need it, and keep the others. Objects that `are_given` stay, found or not.
+
+    With `keep`, the next call gets the same result without a search, if it is for equal records and an equal schema.
+    """
     if not any(record.objects and needs_locating(record) for record in records):
         return list(records)
-    short_forms = ShortForms(records)
-    return [
-        _Locator(conform(record, schema), schema, are_given=are_given).write(short_forms)
-        if needs_locating(record)
-        else record
-        for record in progress(records, "Locating values")
-    ]
+    weak = [conform(record, schema) for record in records if needs_locating(record)]
+    key = hash((schema.model_dump_json(), are_given, *(hash(repr(record.to_dict())) for record in weak)))
+    if (located := _KEPT.get(key)) is None:
+        short_forms = ShortForms(records)
+        located = [
+            _Locator(record, schema, are_given=are_given).write(short_forms)
+            for record in progress(weak, "Locating values")
+        ]
+    _KEPT.clear()
+    if keep:
+        _KEPT[key] = located
+    remaining = iter(located)
+    return [next(remaining) if needs_locating(record) else record for record in records]
 
 
 def locate_in(record: Record, document: Document) -> Record:

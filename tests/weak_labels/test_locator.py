@@ -78,6 +78,17 @@ def test_a_located_record_still_says_who_labelled_it():
     assert locate(record.model_copy(update={"meta": {"model_labelled": "m"}})).meta == {"model_labelled": "m"}
 
 
+def test_a_kept_result_serves_once_and_only_for_equal_records():
+    def record(text="A ring went missing."):
+        return weak(text, {"ring": ("Item", {"description": "ring"})}, [("stolen", "ring", "e")])
+
+    (kept,) = locate_records([record()], SCHEMA, keep=True)
+    assert locate(record()) is kept
+    assert locate(record()) is not kept
+    locate_records([record()], SCHEMA, keep=True)
+    assert places(locate(record("No ring.")), "ring") == [(3, "ring")]
+
+
 def test_an_alias_is_as_right_as_the_value():
     gold = weak("Mrs L left.", {"p": ("Person", {"name": {"value": "Ann", "aliases": ["Mrs L"]}})}, [])
     scores = [

@@ -97,7 +97,7 @@ def plan(
     if lacks_events and "events" in given:
         raise TrainingError(f"{train}: events are to be given, but its weak records have no 'event_spans'. Add them.")
     if locates:
-        records = locate_records(records, declared, are_given="objects" in given)
+        records = locate_records(records, declared, are_given="objects" in given, keep=True)
         if declared.span_labels():
             _check_located(train, records)
     records = [respell(record, declared) for record in (*records, *(sample_of(stream) if stream else ()))]
