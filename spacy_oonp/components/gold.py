@@ -16,7 +16,9 @@ from ..ontology.records import Record
 from ..ontology.records.conformance import conform
 from ..reading.action_space import ActionSpace
 from ..reading.document import Document
-from ..weak_labels.locator import count_values, locate_in
+from ..text.layout import LAYOUT, Layout
+from ..weak_labels.locator import locate_in
+from ..weak_labels.placement import Placement
 from .sources import Sources
 
 COPY = "oonp_copy"  # in the user_data of a reference that the corpus reader made from another
@@ -120,7 +122,10 @@ def report_weak(examples: Sequence[Example], action_space: ActionSpace, sources:
         if (mentions := sources.mentions(doc) if sources.has_mentions(doc) else data.get("mentions")) is None:
             continue
         events = data.get("event_spans") or sources.events(doc, action_space, mentions, len(record.text))
-        counts += count_values(record, action_space.schema, mentions, events)
+        document = Document(
+            action_space, Layout(record.text, LAYOUT), doc.to_array("IDX").tolist() or [0], mentions, events
+        )
+        counts.update(Placement(record, action_space.schema, document).outcomes())
         if len(events) <= 1 < sum(action_space.schema.objects[obj.type].event for obj in record.objects or ()):
             crowded.append(record.id)
     if counts:

@@ -1,34 +1,17 @@
 """Turn a weak record into a located one: an annotated record that marks what a search for its values has found."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
-from itertools import chain
 from typing import Any
 
-import numpy as np
-
-from ..evaluation.assignment import best_pairs
-from ..ontology.records import HistoryEntry, ObjectRecord, Record, Value
+from ..ontology.records import HistoryEntry, Record, Value
 from ..ontology.records.conformance import conform
-from ..ontology.records.mentions import mention_text
-from ..ontology.schema import PropertySpec, Schema
+from ..ontology.schema import Schema
 from ..progress import progress
-from ..reading.boundaries import sentences
 from ..reading.document import Document
-from ..reading.settings import READING
-from ..reading.spans import place_of
 from ..reading.supervision.located import LOCATED, UNFOUND
-from ..text.keys import name_key, unpunctuated_key, value_key
-from ..text.layout import LAYOUT, Layout
-from ..text.search import Place
-from ..values.search import ValueSearch
-from .events import Clue, kind_of, may_tell, places_of_events, support, sure_pairs
+from .placement import Marked, Placement, gap
 from .short_forms import ShortForms
 
-Marked = tuple[int, int, str]  # a mention's offsets and label
-Spans = list[dict[str, Any]]
-_EVENT_KEYS = ("index", "start", "end", "label")
 _LINK_KEYS = ("type", "source", "target", "since", "until")
 # Planning locates the training records, and spaCy then reads them again, with only a config passed in between.
 _KEPT: dict[int, list[Record]] = {}
@@ -57,7 +40,7 @@ def locate_records(
     if (located := _KEPT.get(key)) is None:
         short_forms = ShortForms(records)
         located = [
-            _Locator(record, schema, are_given=are_given).write(short_forms)
+            _write(Placement(record, schema).with_short_forms(short_forms), are_given=are_given)
             for record in progress(weak, "Locating values")
         ]
     _KEPT.clear()
@@ -71,298 +54,92 @@ def locate_in(record: Record, document: Document) -> Record:
     """Locate a record that is still weak among the spans that the reader has."""
     if not record.is_weak:
         return record
-    events = None if document.is_open else document.event_data  # anchors are only guesses
-    schema = document.action_space.schema
-    return _Locator(record, schema, document.mention_data, events, are_given=bool(document.given)).write()
+    return _write(Placement(record, document.action_space.schema, document), are_given=bool(document.given))
 
 
-def count_values(record: Record, schema: Schema, mentions: Spans, events: Spans) -> Counter[str]:
-    """How many of a weak record's values are matched, ambiguous or absent among these spans."""
-    return Counter(_Locator(record, schema, mentions, events).outcomes())
+def _write(placed: Placement, *, are_given: bool) -> Record:
+    owners, marks = placed.owners, sorted(placed.marks())
+    numbers = {mark: number for number, mark in enumerate(marks)}
+    given = placed.entities if are_given else []
+    kept = placed.namesakes | {id: id for id in (*owners.values(), *placed.indices, *placed.documents, *given)}
+    objects = []
+    for id in (id for id in placed.objects if kept.get(id) == id):
+        own = [mark for mark in marks if owners.get(mark) == id]
+        place: dict[str, Any] = {"mentions": [numbers[mark] for mark in own]}
+        if are_given:
+            place["given"] = True
+        if id not in placed.entities:
+            place = {"event": placed.indices[id]} if id in placed.indices else {"document": True}
+        properties = _properties(placed, id, own, numbers, are_given)
+        objects.append({"id": id, "type": placed.objects[id].type, "properties": properties, **place})
+    links = dict.fromkeys(
+        (link.type, kept[link.source], kept[link.target], link.since, link.until)
+        for link in placed.record.links or ()
+        if {link.source, link.target} <= kept.keys()
+    )
+    return Record.from_dict(
+        {
+            "id": placed.record.id,
+            "text": placed.record.text,
+            "meta": placed.record.meta,
+            "mentions": [{"start": start, "end": end, "label": label} for start, end, label in marks],
+            "event_spans": placed.event_spans,
+            "objects": objects,
+            "links": [dict(zip(_LINK_KEYS, link)) for link in links if link[1] != link[2]],
+            "snapshots": placed.record.snapshots,
+            LOCATED: sorted({obj.type for id, obj in placed.objects.items() if id not in kept}),
+            UNFOUND: sorted(set(_unfound_labels(placed))),
+        }
+    )
 
 
-class _Locator:
-    """With `mentions`, a value can only be at one of those. Without, the text is searched.
+def _unfound_labels(placed: Placement) -> Iterator[str]:
+    """Those of the values that a search has missed, and of the document's fields that the record does not give."""
+    for id, obj in placed.objects.items():
+        for name, spec in placed.schema.objects[obj.type].properties.items():
+            is_given = (id, name) in placed.places
+            if not all(placed.places[id, name]) if is_given else id in placed.documents:
+                yield from spec.labels
 
-    Events go to the record's own event spans, or else to `events`, or else to sentences.
-    """
 
-    def __init__(
-        self,
-        record: Record,
-        schema: Schema,
-        mentions: Spans | None = None,
-        events: Spans | None = None,
-        *,
-        are_given: bool = False,
-    ) -> None:
-        self.record, self.schema, self.are_given = record, schema, are_given
-        self.search = ValueSearch(record.text, schema, meta=record.meta) if mentions is None else None
-        self.layout = self.search.layout if self.search else Layout(record.text, LAYOUT)
-        self.objects = {obj.id: obj for obj in record.objects or ()}
-        specs = {id: schema.objects[obj.type] for id, obj in self.objects.items()}
-        self.entities = [id for id, spec in specs.items() if spec.mentions and not spec.event]
-        self.documents = [id for id, spec in specs.items() if spec.document]
-        self.neighbours: dict[str, list[str]] = defaultdict(list)
-        for link in record.links or ():
-            self.neighbours[link.source].append(link.target)
-            self.neighbours[link.target].append(link.source)
-        # A record may be weak only in part. What it does mark stays as it is.
-        self.own_marks = [(mention.start, mention.end, mention.label) for mention in record.mentions or ()]
-        self.owners = {self.own_marks[i]: id for id, obj in self.objects.items() for i in obj.mentions or ()}
-        self.indices = {id: obj.event for id, obj in self.objects.items() if obj.event is not None}
-        self.texts = {place_of(mention): _text_of(mention, self.layout) for mention in mentions or ()}
-        self.known: dict[str, list[Marked]] = defaultdict(list)  # the same mentions, by the key of their text
-        for mark, text in sorted(self.texts.items()):
-            self.known[unpunctuated_key(text)].append(mark)
-        # By object and property, with the places of the value before those of its aliases.
-        self.names: dict[str, dict[str, list[Marked]]] = defaultdict(dict)
-        self.values: dict[str, dict[str, list[Marked]]] = defaultdict(dict)
-        self.places: dict[tuple[str, str], list[list[Marked]]] = {}  # the same, for each of a property's values apart
-        for obj in self.objects.values():
-            self._find_values(obj)
-        self.mentions = {id: self._outermost(id) for id in self.entities}  # every place that may be a mention of each
-        self.event_spans = [span.model_dump(exclude_none=True) for span in record.events()]
-        if record.event_spans is None and events is None:
-            self._put_events_in_sentences()
-        else:
-            self.event_spans = self.event_spans or [
-                {key: span.get(key) for key in _EVENT_KEYS} for span in events or ()
+def _properties(
+    placed: Placement, id: str, own: list[Marked], numbers: dict[Marked, int], are_given: bool
+) -> dict[str, Any]:
+    """A text that was not found is left out, and so is unknown. One of many stays, with no mention."""
+    properties: dict[str, Any] = {}
+    for name, prop in (placed.objects[id].properties or {}).items():
+        entries: list[dict[str, Any]] = [{"value": each.value, "aliases": each.aliases} for each in prop.all_values]
+        for position, found in enumerate(placed.places.get((id, name), ())):
+            if found := [mark for mark in found if mark in own or name in placed.values[id]]:
+                entries[position] = _copied(placed, id, found, numbers, prop.all_values[position], are_given)
+        is_given = are_given and not placed.schema.objects[placed.objects[id].type].event
+        if prop.history is not None:
+            named = iter(entries[len(prop.entries) :])
+            history = [
+                ({} if each.value is None and each.mention is None else next(named))
+                | {"since": each.since, "until": each.until}
+                for each in prop.history
             ]
-            self._put_events_in_spans()
-        self.namesakes = self._assign_owners()
-
-    def _find_values(self, obj: ObjectRecord) -> None:
-        spec = self.schema.objects[obj.type]
-        for name, prop in (obj.properties or {}).items():
-            own = spec.properties[name]
-            if own.type == "text" and (labels := own.labels or ([] if spec.event else spec.mentions)):
-                found = self.places[obj.id, name] = [self._find(entry, own, labels) for entry in prop.all_values]
-                (self.values if own.labels else self.names)[obj.id][name] = list(dict.fromkeys(chain(*found)))
-
-    def _find(self, value: Value, spec: PropertySpec, labels: list[str]) -> list[Marked]:
-        if value.mention is not None:
-            return [self.own_marks[value.mention]]
-        if self.search:
-            return [(*place, labels[0]) for text in value.spellings for place in self.search.find(text, spec)]
-        marks = (mark for text in value.spellings for mark in self.known[unpunctuated_key(text)])
-        return [mark for mark in marks if name_key(mark[2]) in map(name_key, labels)]
-
-    def _outermost(self, id: str) -> list[Marked]:
-        """The places of an object's names. One inside a longer name with its label counts only if there is no other."""
-        if annotated := self.objects[id].mentions:
-            return [self.own_marks[i] for i in annotated]
-        own = sorted({mark for marks in self.names[id].values() for mark in marks})
-        every = [mark for found in self.names.values() for marks in found.values() for mark in marks]
-        outer = [a for a in own if not any(a != b and b[0] <= a[0] and a[1] <= b[1] and a[2] == b[2] for b in every)]
-        return outer or own
-
-    def _unplaced_events(self) -> dict[str, set[Clue]]:
-        """Each with its clues: the places of its own values, and of the names and values of what is linked to it."""
-        return {
-            event: {
-                frozenset(mark[:2] for mark in marks)
-                for id in (event, *self.neighbours[event])
-                for marks in (self.mentions.get(id, ()), *self.values[id].values())
-            }
-            for event, obj in self.objects.items()
-            if self.schema.objects[obj.type].event and event not in self.indices
-        }
-
-    @cached_property
-    def _sentences(self) -> list[Place]:
-        return sentences(self.layout, list(range(len(self.record.text))), READING.boundary_pattern)
-
-    def _put_events_in_sentences(self) -> None:
-        if (events := self._unplaced_events()) and self._sentences:
-            for id, places in zip(events, places_of_events(list(events.values()), self._sentences)):
-                index, kind = self.indices.setdefault(id, len(self.indices) + 1), kind_of(self.objects[id], self.schema)
-                self.event_spans += [{"index": index, "start": a, "end": b, "label": kind} for a, b in places]
-
-    def _put_events_in_spans(self) -> None:
-        events = self._unplaced_events()
-        starts = {start for clues in events.values() for clue in clues for start, _ in clue}
-        units: dict[int, list[Place]] = defaultdict(list)
-        labels = {}
-        for span in sorted(self.event_spans, key=lambda span: span["start"]):
-            if span["index"] not in self.indices.values():
-                place, labels[span["index"]] = (span["start"], span["end"]), span.get("label")
-                is_trigger = not any(place[0] <= start < place[1] for start in starts)  # its clues are around it
-                units[span["index"]] += [s for s in self._sentences if not _gap(s, place)] if is_trigger else [place]
-        table = 1 + support(list(events.values()), list(units.values()))  # the last event takes the last span left
-        for row, id in enumerate(events):
-            table[row] *= [may_tell(labels[index], self.objects[id].type, self.schema) for index in units]
-        for row, column in sure_pairs(table, list(map(self._content, events))):
-            self.indices[list(events)[row]] = list(units)[column]
-
-    def _content(self, id: str) -> object:
-        """What tells an object from another: its values, and its links with the values of their ends."""
-        links = (link for link in self.record.links or () if id in (link.source, link.target))
-        ends = Counter((link.type, self._values_of(link.source), self._values_of(link.target)) for link in links)
-        return self._values_of(id), ends
-
-    def _values_of(self, id: str) -> str:
-        return self.objects[id].model_dump_json(include={"type", "properties"})
-
-    def _assign_owners(self) -> dict[str, str]:
-        """Objects that share a name each get the mention nearest to their events and values. No one gets the rest.
-
-        Returns, for each of these objects, a namesake that has a mention.
-        """
-        claims = defaultdict(list)
-        for id, marks in self.mentions.items():
-            for mark in marks:
-                claims[mark].append(id)
-        self.owners |= {mark: ids[0] for mark, ids in claims.items() if len(ids) == 1}
-        shared = [mark for mark in claims if mark not in self.owners]
-        rivals = [id for id in self.entities if self.mentions[id] and id not in self.owners.values()]
-        contents = {id: self._content(id) for id in {id for mark in shared for id in claims[mark]}}
-        table = np.zeros((len(rivals), len(shared)))
-        for column, mark in enumerate(shared):
-            # With nothing to be near to, a choice is a guess, unless it makes no difference.
-            are_alike = all(contents[id] == contents[claims[mark][0]] for id in claims[mark])
-            table[:, column] = [id in claims[mark] and (self._nearness(id, mark) or 1e-9 * are_alike) for id in rivals]
-        self.owners |= {shared[column]: rivals[row] for row, column in best_pairs(table)}
-        # A table lists a thing once for each of its events. So an object with no mention left joins its namesake.
-        return {
-            rivals[row]: self.owners[shared[column]]
-            for row, column in np.argwhere(table)
-            if shared[column] in self.owners
-        }
-
-    def _nearness(self, id: str, mark: Marked) -> float:
-        indices = {self.indices.get(other) for other in (id, *self.neighbours[id])}
-        homes = [(span["start"], span["end"]) for span in self.event_spans if span["index"] in indices]
-        values = [value[:2] for marks in self.values[id].values() for value in marks]
-        gaps = (min((_gap(mark[:2], place) for place in places), default=np.inf) for places in (homes, values))
-        return sum(1 / (10 + gap) for gap in gaps)
-
-    def _short_mentions(self, marked: set[Marked], short_forms: ShortForms) -> Iterator[tuple[Marked, str]]:
-        """Later mentions by one word, such as a surname. The word must not occur in another object's name."""
-        assert self.search is not None
-        names = {
-            id: [
-                value
-                for name in self.names[id]
-                for entry in (self.objects[id].properties or {})[name].entries
-                for value in entry.spellings
-            ]
-            for id in self.entities
-        }
-        for id in (id for id in self.entities if self.mentions[id]):
-            others = {
-                value_key(word) for other in names if other != id for name in names[other] for word in name.split()
-            }
-            first, _, label = self.mentions[id][0]
-            for word in (word for name in names[id] for word in short_forms.of(name)):
-                if value_key(word) in others:
-                    continue
-                for start, end in self.search.find_words(word):
-                    if start > first and not _touches((start, end), marked):
-                        yield (start, end, label), id
-
-    def outcomes(self) -> Iterator[str]:
-        for (id, name), places in self.places.items():
-            if not self.objects[id].is_weak:
-                continue
-            for found in places:
-                is_settled = len(set(found)) == 1 if name in self.values[id] else id in self.owners.values()
-                yield "absent" if not found else "matched" if is_settled else "ambiguous"
-
-    def write(self, short_forms: ShortForms | None = None) -> Record:
-        owners = self.owners
-        marked = {mark for marks in self.mentions.values() for mark in marks}
-        marked.update(mark for found in self.values.values() for marks in found.values() for mark in marks)
-        if short_forms:
-            owners |= {mark: id for mark, id in self._short_mentions(marked, short_forms) if id in owners.values()}
-        marks = sorted(marked.union(owners))
-        numbers = {mark: number for number, mark in enumerate(marks)}
-        given = self.entities if self.are_given else []
-        kept = self.namesakes | {id: id for id in (*owners.values(), *self.indices, *self.documents, *given)}
-        objects = []
-        for id in (id for id in self.objects if kept.get(id) == id):
-            own = [mark for mark in marks if owners.get(mark) == id]
-            place: dict[str, Any] = {"mentions": [numbers[mark] for mark in own]}
-            if self.are_given:
-                place["given"] = True
-            if id not in self.entities:
-                place = {"event": self.indices[id]} if id in self.indices else {"document": True}
-            properties = self._properties(id, own, numbers)
-            objects.append({"id": id, "type": self.objects[id].type, "properties": properties, **place})
-        links = dict.fromkeys(
-            (link.type, kept[link.source], kept[link.target], link.since, link.until)
-            for link in self.record.links or ()
-            if {link.source, link.target} <= kept.keys()
-        )
-        return Record.from_dict(
-            {
-                "id": self.record.id,
-                "text": self.record.text,
-                "meta": self.record.meta,
-                "mentions": [{"start": start, "end": end, "label": label} for start, end, label in marks],
-                "event_spans": self.event_spans,
-                "objects": objects,
-                "links": [dict(zip(_LINK_KEYS, link)) for link in links if link[1] != link[2]],
-                "snapshots": self.record.snapshots,
-                LOCATED: sorted({obj.type for id, obj in self.objects.items() if id not in kept}),
-                UNFOUND: sorted(set(self._unfound_labels())),
-            }
-        )
-
-    def _unfound_labels(self) -> Iterator[str]:
-        """Those of the values that a search has missed, and of the document's fields that the record does not give."""
-        for id, obj in self.objects.items():
-            for name, spec in self.schema.objects[obj.type].properties.items():
-                is_given = (id, name) in self.places
-                if not all(self.places[id, name]) if is_given else id in self.documents:
-                    yield from spec.labels
-
-    def _properties(self, id: str, own: list[Marked], numbers: dict[Marked, int]) -> dict[str, Any]:
-        """A text that was not found is left out, and so is unknown. One of many stays, with no mention."""
-        properties: dict[str, Any] = {}
-        for name, prop in (self.objects[id].properties or {}).items():
-            entries: list[dict[str, Any]] = [{"value": each.value, "aliases": each.aliases} for each in prop.all_values]
-            for position, found in enumerate(self.places.get((id, name), ())):
-                if found := [mark for mark in found if mark in own or name in self.values[id]]:
-                    entries[position] = self._copied(id, found, numbers, prop.all_values[position])
-            is_given = self.are_given and not self.schema.objects[self.objects[id].type].event
-            if prop.history is not None:
-                named = iter(entries[len(prop.entries) :])
-                history = [
-                    ({} if each.value is None else next(named)) | {"since": each.since, "until": each.until}
-                    for each in prop.history
-                ]
-                properties[name] = {"history": history}
-            elif prop.values is not None:
-                properties[name] = {"values": entries}
-            elif not entries or "mention" in entries[0] or (id, name) not in self.places or is_given:
-                properties[name] = next(iter(entries), {"value": None})
-        return properties
-
-    def _copied(self, id: str, found: list[Marked], numbers: dict[Marked, int], value: Value) -> dict[str, Any]:
-        """A value from the place nearest to its object or its time, or else the first. Its other strings count too."""
-        homes = [mark[:2] for mark in self.mentions.get(id, ()) if mark not in found]
-        homes += [(span["start"], span["end"]) for span in self.event_spans if span["index"] == self.indices.get(id)]
-        if isinstance(value, HistoryEntry):
-            homes = [(value.since, value.since)]
-        is_name = not set(found).isdisjoint(self.mentions.get(id, ()))
-        best = found[0] if is_name else min(found, key=lambda mark: min((_gap(mark[:2], h) for h in homes), default=0))
-        strings = {self.texts.get(mark) or self.layout.between(*mark[:2]) for mark in found}
-        if self.are_given:  # so that the reader is given the same names in training as later
-            strings.update(value.spellings)
-        aliases = sorted(strings - {self.record.text[best[0] : best[1]]})
-        return {"mention": numbers[best]} | ({"aliases": aliases} if aliases else {})
+            properties[name] = {"history": history}
+        elif prop.values is not None:
+            properties[name] = {"values": entries}
+        elif not entries or "mention" in entries[0] or (id, name) not in placed.places or is_given:
+            properties[name] = next(iter(entries), {"value": None})
+    return properties
 
 
-def _text_of(mention: dict[str, Any], layout: Layout) -> str:
-    start, end, fragments = mention["start"], mention["end"], mention.get("fragments")
-    parts = [(part["start"], part["end"]) for part in fragments or ()]
-    return mention_text(layout.source, start, end, parts) if parts else layout.between(start, end)
-
-
-def _touches(place: Place, marks: set[Marked]) -> bool:
-    return any(place[0] < end and start < place[1] for start, end, _ in marks)
-
-
-def _gap(a: Place, b: Place) -> int:
-    return max(a[0] - b[1], b[0] - a[1], 0)
+def _copied(
+    placed: Placement, id: str, found: list[Marked], numbers: dict[Marked, int], value: Value, are_given: bool
+) -> dict[str, Any]:
+    """A value from the place nearest to its object or its time, or else the first. Its other strings count too."""
+    homes = [mark[:2] for mark in placed.mentions.get(id, ()) if mark not in found]
+    homes += [(span["start"], span["end"]) for span in placed.event_spans if span["index"] == placed.indices.get(id)]
+    if isinstance(value, HistoryEntry):
+        homes = [(value.since, value.since)]
+    is_name = not set(found).isdisjoint(placed.mentions.get(id, ()))
+    best = found[0] if is_name else min(found, key=lambda mark: min((gap(mark[:2], h) for h in homes), default=0))
+    strings = {placed.texts.get(mark) or placed.layout.between(*mark[:2]) for mark in found}
+    if are_given:  # so that the reader is given the same names in training as later
+        strings.update(value.spellings)
+    aliases = sorted(strings - {placed.record.text[best[0] : best[1]]})
+    return {"mention": numbers[best]} | ({"aliases": aliases} if aliases else {})

@@ -1,6 +1,7 @@
 """Weak records are located among the spans that the reader has."""
 
 import random
+from collections import Counter
 
 from project.worlds import CLINIC, tell_story
 from spacy_oonp import Ontology, Record, Schema, read_records, score_records
@@ -13,7 +14,8 @@ from spacy_oonp.reading.supervision.gold import NOT_NEW, UNKNOWN
 from spacy_oonp.reading.supervision.oracle import consult_oracle
 from spacy_oonp.reading.supervision.reward import final_graph, reward
 from spacy_oonp.reading.supervision.weak_gold import place
-from spacy_oonp.weak_labels.locator import count_values, locate_in
+from spacy_oonp.weak_labels.locator import locate_in
+from spacy_oonp.weak_labels.placement import Placement
 from tests.corpora import THEFT_EN
 from tests.reading.samples import THEFT, RandomPolicy, document_of, marked, read_with, replay, thefts
 
@@ -65,7 +67,8 @@ def test_values_are_counted_as_matched_ambiguous_or_absent():
         bo={"name": "Robert"},
         bike={"value": "$9"},
     )
-    assert count_values(record, THEFT, record.to_dict()["mentions"], []) == {"matched": 2, "ambiguous": 1, "absent": 1}
+    placement = Placement(record, THEFT, document_of(record, ActionSpace(THEFT)))
+    assert Counter(placement.outcomes()) == {"matched": 2, "ambiguous": 1, "absent": 1}
 
 
 def test_a_stranger_may_be_new_only_while_some_name_is_absent():
