@@ -4,8 +4,9 @@ import re
 
 import numpy as np
 import pytest
+import torch
 
-from spacy_oonp.neural.encoder import frozen
+from spacy_oonp.neural.encoder import frozen, int8
 from spacy_oonp.neural.encoder.frozen import ENCODER_SETTINGS, FrozenLayers
 from spacy_oonp.neural.encoder.tuning import TopLayers
 from spacy_oonp.neural.encoder.windows import Text
@@ -62,6 +63,26 @@ def test_int8_gives_nearly_the_vectors_of_float_whatever_else_is_in_the_batch(ki
     assert fast.precision == "int8" != exact.precision
     assert 0 < relative_error(found, vectors_of(exact, TEXTS)) < 0.15
     assert np.array_equal(vectors_of(fast, TEXTS[1:2])[0], found[1])
+
+
+def test_weights_have_8_bits_where_the_cpu_multiplies_them_right_and_7_elsewhere(monkeypatch):
+    if torch.cpu._is_vnni_supported():
+        assert int8.largest_weight() == 127
+    # Like a CPU without VNNI, this loses half of the largest products.
+    product = int8._Graph.product
+    with monkeypatch.context() as patch:
+        patch.setattr(int8._Graph, "product", lambda graph, x, weights, *rest: product(graph, x, weights / 2, *rest))
+        assert int8.largest_weight() == 63
+    monkeypatch.setattr(int8, "largest_weight", lambda: 63)
+    assert FrozenLayers(*tiny_model(initializer_range=0.3), ENCODER_SETTINGS).precision == "int8"
+
+
+def test_a_large_input_that_all_pieces_share_does_not_magnify_the_rounding_of_weights():
+    graph, generator = int8._Graph(7), torch.Generator().manual_seed(0)
+    weights, rows = torch.randn(32, 32, generator=generator), 5 + torch.randn(40, 32, generator=generator) / 10
+    session = graph.to_session(32, [graph.product("input", weights, torch.zeros(32), rows[:20])])
+    (found,) = session.run(None, {"input": rows[None, 20:].numpy()})
+    assert found[0] == pytest.approx((rows[20:] @ weights.T).numpy(), abs=0.4)
 
 
 def test_float_is_used_where_int8_differs_or_the_layers_are_of_another_kind(monkeypatch):
