@@ -1,13 +1,12 @@
 """Size the batches and the number of updates to the corpus."""
 
 from dataclasses import dataclass
-from math import sqrt
+from math import ceil, sqrt
 
 MAX_COPIES = 6, 2500  # of each record and in all; copies stay in memory, and a large corpus has little need of them
 ENCODED_COPIES = 2, 150_000  # where an encoder has to read them: of each record, and their words in all
 USUAL_RECORDS = 400  # the numbers of updates below are for a corpus of this size
 STEP_FACTORS = 1 / 3, 3  # the least and the most that they are multiplied by
-TUNED_SHARE = 0.5  # of the updates, with a tuned encoder, which learns more from each
 CONTINUED_SHARE = 0.3  # of the updates, where training goes on from an earlier pipeline
 SHORT_WORDS = 250  # from values, longer texts get fewer updates, since each takes longer and holds more
 PART_WORDS = 4000  # a longer text is trained on in parts
@@ -52,8 +51,6 @@ def plan_schedule(
     if locates and words > SHORT_WORDS:
         steps = 1000
     factor = min(max(sqrt(n_records / USUAL_RECORDS), STEP_FACTORS[0]), STEP_FACTORS[1])
-    if is_tuned:
-        factor *= TUNED_SHARE
     if objective == "reinforce":
         counts = [steps, 25, 250]
     else:
@@ -66,6 +63,8 @@ def plan_schedule(
     if is_streamed and (one_pass := n_records // size) > counts[0]:  # every text is learnt from at least once
         counts = [count * one_pass // counts[0] for count in counts]
     copies = min(MAX_COPIES[0], MAX_COPIES[1] * size // BATCH_TEXTS // n_records)
+    if is_tuned:  # each text takes several times as long, and the number of updates matters more
+        size = ceil(size / 2)
     if is_encoded:
         copies = min(copies, ENCODED_COPIES[0], int(ENCODED_COPIES[1] / max(n_records * words, 1)))
     held_copies = int(HELD_WORDS / max(n_records * words, 1)) - 1

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 _BATCH_PIECES = 1536
-_WIDTH_STEP = 8  # torch keeps a kernel for each shape that it meets, so fewer shapes take less memory
+_WIDTH_STEP = 32  # torch keeps a kernel for each shape that it meets, so fewer shapes take less memory
 # A CPU with instructions for it multiplies in half precision several times faster, and the vectors differ by under 1%.
 HAS_BFLOAT16: bool = getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
 
