@@ -80,7 +80,7 @@ class SamplingPolicy(RecordingPolicy):
 
     def pick(self, menus: Sequence[Menu], prepared: Any, decisions: Decisions, scores: np.ndarray) -> np.ndarray:
         chosen = decisions.best(scores + np.random.gumbel(size=len(scores)))
-        if type(menus[0]) is LinkMenu:  # each of its options is a decision
+        if isinstance(menus[0], LinkMenu):  # each of its options is a decision
             options = (option for menu in cast(Sequence[LinkMenu], menus) for option in menu.options)
             is_del = np.array([option.change.action == "del" for option in options])
             retried = is_del & (np.random.random(len(chosen)) < self._retry - np.exp(scores[: len(chosen)]))

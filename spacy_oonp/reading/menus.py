@@ -18,8 +18,11 @@ Taken = list[tuple[int, float | None]]  # options, each with its probability
 
 class Menu(Protocol):
     state: State
-    size: int  # the number of decisions
     is_forced: bool  # whether each decision must take an option
+
+    @property
+    def size(self) -> int:
+        """The number of decisions."""
 
     @property
     def groups(self) -> Sequence[int] | np.ndarray:
