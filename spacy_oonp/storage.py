@@ -29,9 +29,15 @@ def register_extension() -> None:
 
 def text_of(doc: Doc) -> str:
     """`doc.text`, several times faster: that makes a Token object of every token."""
+    return "".join(tokens_of(doc))
+
+
+def tokens_of(doc: Doc) -> list[str]:
+    """Each token's `text_with_ws`."""
     orths, spaces = doc.to_array(["ORTH", "SPACY"]).reshape(-1, 2).T.tolist()
-    words = {orth: doc.vocab.strings[int(orth)] for orth in set(orths)}
-    return "".join([words[orth] + " " if space else words[orth] for orth, space in zip(orths, spaces)])
+    strings = doc.vocab.strings
+    words = {orth: strings[orth] for orth in set(orths)}
+    return [words[orth] + " " if space else words[orth] for orth, space in zip(orths, spaces)]
 
 
 def stored_parts(doc: Doc) -> list[tuple[int, str]]:

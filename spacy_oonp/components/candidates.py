@@ -48,5 +48,5 @@ def offered(doc: Doc, key: str) -> list[Candidate] | None:
     group = doc.spans.get(_FOR_ENTS if key == "ents" else key)
     if group is None or not (saved := group.attrs.get(_OFFERED)):
         return None
-    count = (doc.to_array("ENT_IOB") == 3).sum() if key == "ents" else len(group)  # 3 begins an entity
+    count = doc.to_array("ENT_IOB").tolist().count(3) if key == "ents" else len(group)  # 3 begins an entity
     return [Candidate(*fields) for fields in saved["spans"]] if saved["count"] == count else None

@@ -48,6 +48,7 @@ from ..reading.supervision.noise import add_noise
 from ..reading.supervision.parts import whole_length
 from ..reading.supervision.reach import fit_reach
 from ..values import add_values, require_libraries
+from ..values.parsing import parses_values
 from . import gold
 from .batching import collector_paused, split_by_size
 from .clusters import numbered_keys
@@ -184,7 +185,9 @@ class Reader(TorchPipe):
             mentions, events = add_noise(text, words.starts, mentions, events, self.span_noise)
         elif not is_train and self.cfg["is_trained"]:
             mentions = self.sources.with_candidates(doc, mentions)
-        anchors = self._anchors(doc, events, is_train=is_train) if action_space.event_classes else None
+        anchors = (
+            self._anchors(doc, events, action_space.settings, is_train=is_train) if action_space.event_classes else None
+        )
         spans = events if anchors is None else as_anchors(anchors)
         if action_space.timed_links:  # such a link is decided while reading, too early to weigh a faint span
             mentions, spans = ([span for span in each if not is_faint(span)] for each in (mentions, spans))
@@ -204,14 +207,14 @@ class Reader(TorchPipe):
             may_add=not self.sources.are_mentions_given(doc) or (is_train and bool(self.upstream_rate)),
         )
 
-    def _anchors(self, doc: Doc, events: Spans, *, is_train: bool) -> Spans | None:
+    def _anchors(self, doc: Doc, events: Spans, settings: ReadingSettings, *, is_train: bool) -> Spans | None:
         """None if the events are to be taken as they are. In training, gold ones are anchors too."""
         if not self.sources.anchors or not (is_train or self.cfg["is_trained"]):
             return None
         if not is_train and self.sources.has_own_events(doc):
             return None
-        words, settings = self.words(doc), self._reading
         if self.sources.anchors == "sentences":
+            words = self.words(doc)
             places = sentences(words.layout, words.starts, settings.boundary_pattern) if len(words) else []
             events = [{"start": start, "end": end} for start, end in places]
         elif not is_train:
@@ -279,7 +282,8 @@ class Reader(TorchPipe):
             if curves := self.cfg["calibration"]:
                 is_given = self.sources.anchors and not state.anchors  # the curve is for events that it decides
                 rescore(record, curves | {"event": [1, 0]} if is_given else curves)
-            add_values(record, state.action_space.schema)
+            schema = state.action_space.schema
+            add_values(record, schema if parses_values(schema) else None)
             storage.store(doc, record)
             if ENCODED not in self.words(doc).doc.user_data:  # all else that was computed is cheap to compute again
                 forget_words(doc)

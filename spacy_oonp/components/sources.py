@@ -13,7 +13,7 @@ from spacy.tokens import Doc, Span
 from ..errors import OonpError
 from ..ontology.records.passages import is_passage
 from ..reading.action_space import ActionSpace
-from ..reading.spans import CERTAINTY, Place, is_faint, place_of
+from ..reading.spans import CERTAINTY, Certainty, Place, is_faint, place_of
 from ..validation import find_name
 from .candidates import Candidate, offered
 from .clusters import Cluster, Clustered, coreference_clusters, find_identities
@@ -101,10 +101,10 @@ class Sources:
         by_place = {found[:3]: found for found in candidates if not found.is_faint}
         places = list(map(place_of, mentions))
         taken = _Cover(places)
-        if not all(taken.touches(*place) for place in by_place):  # another component has replaced or relabelled one
+        if not all(taken.touches(*place) for place in by_place.keys() - places):  # another component has changed one
             return mentions
         spans = [
-            span | {CERTAINTY: by_place[place].as_span()[CERTAINTY]} if place in by_place else span
+            span | {CERTAINTY: Certainty(by_place[place].probability)} if place in by_place else span
             for span, place in zip(mentions, places)
         ]
         spans += [found.as_span() for found in candidates if found.is_faint and not taken.touches(*found[:3])]

@@ -1,22 +1,32 @@
 """What our trainable components share: they run a torch module over the words of Docs, and learn from its loss."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
+from spacy.util import minibatch
 from thinc.api import Optimizer, set_dropout_rate
 
 from ..models.shared import tie_shared
 from ..models.torch_layer import Job, listens
 from ..neural.layers import take
+from .batching import collector_paused, split_by_size
 from .saved_pipe import SavedPipe
 
 SAMPLE_SIZE = 10  # examples that a model is sized on
 
 
 class TorchPipe(SavedPipe):
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        """The garbage collector waits until a batch's predictions are freed, so it never has to scan them."""
+        for batch in minibatch(stream, batch_size):
+            for docs in split_by_size(batch, len):
+                with collector_paused():
+                    done = list(super().pipe(docs, batch_size=len(docs)))
+                yield from done
+
     def _inputs(self, docs: Sequence[Doc], job: Job) -> tuple[list[Doc], Job]:
         """What the model takes, for a job that needs one vector for each of the Docs' words."""
         words = [self.words(doc) for doc in docs]

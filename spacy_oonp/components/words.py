@@ -9,8 +9,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from spacy.tokens import Doc, Span
 
-from ..storage import text_of
-from ..text.layout import LAYOUT, QUOTES, Layout, LayoutSettings
+from ..storage import tokens_of
+from ..text.layout import LAYOUT, Layout, LayoutSettings, plain_quotes
 from .candidates import Candidate
 
 Tokenize = Callable[[str], Doc]
@@ -25,26 +25,27 @@ class Words:
     """
 
     def __init__(self, source: Doc, settings: LayoutSettings | None, tokenize: Tokenize | None = None) -> None:
-        self.layout = Layout(text_of(source), settings)
+        tokens = tokens_of(source)
+        self.layout = Layout("".join(tokens), settings)
         self.starts: list[int] = source.to_array("IDX").tolist()
         self.guesses: dict[str, list[Candidate]] = {}  # in training: what each earlier stage found, by its key
-        self.doc = self._clean(source, settings, tokenize) if settings else source
+        self.doc = self._clean(source, tokens, settings, tokenize) if settings else source
 
-    def _clean(self, source: Doc, settings: LayoutSettings, tokenize: Tokenize | None) -> Doc:
+    def _clean(self, source: Doc, tokens: list[str], settings: LayoutSettings, tokenize: Tokenize | None) -> Doc:
         layout, text, source_starts = self.layout, self.layout.text, self.starts
-        if tokenize and _may_be_merged(source, tokenize):
+        if tokenize and _may_be_merged(source, tokens, tokenize):
             cuts = layout.to_clean(sorted({*source_starts, *tokenize(layout.source).to_array("IDX").tolist()}))
         else:
             cuts = layout.to_clean(source_starts)
         if layout.text != layout.source:
             cuts = sorted({*cuts, *layout.hyphens} - layout.joins - {len(text)})
         cuts = [cut for cut in cuts if not text[cut].isspace()]
-        plain = text.translate(QUOTES)
+        plain = plain_quotes(text)
         pieces = [plain[start:end] for start, end in zip(cuts, [*cuts[1:], len(text)])]
-        words = [piece.rstrip() for piece in pieces]
+        words = list(map(str.rstrip, pieces))
         self.starts = layout.to_source(cuts)
-        self._lasts = [cut + len(word) - 1 for cut, word in zip(cuts, words)]
-        spaces = [len(word) < len(piece) for word, piece in zip(words, pieces)]
+        self._cuts, self._lengths = cuts, list(map(len, words))
+        spaces = [word != piece for word, piece in zip(words, pieces)]
         if _is_in_capitals(text, settings.capitals_share):
             words = [word.lower() for word in words]
         doc: Any = Doc(source.vocab, words, spaces)
@@ -60,7 +61,8 @@ class Words:
         """Where a run of these words stands in the user's text."""
         if not self.layout.settings:
             return self.starts[first], self.starts[stop - 1] + len(self.doc[stop - 1])
-        return self.starts[first], self.layout.to_source([self._lasts[stop - 1]])[0] + 1
+        last = self._cuts[stop - 1] + self._lengths[stop - 1] - 1
+        return self.starts[first], self.layout.to_source([last])[0] + 1
 
     def touched_by(self, span: Span) -> tuple[int, int]:
         """The run of words that a span of the user's text touches, with the end exclusive."""
@@ -68,14 +70,15 @@ class Words:
         return max(bisect_right(self.starts, start) - 1, 0), bisect_left(self.starts, span.end_char)
 
 
-def _may_be_merged(doc: Doc, tokenize: Tokenize) -> bool:
+def _may_be_merged(doc: Doc, tokens: list[str], tokenize: Tokenize) -> bool:
     """Whether a component such as `merge_entities` seems to have joined tokens that the networks learnt apart."""
-    orths, tags = doc.to_array(["ORTH", "ENT_IOB"]).reshape(-1, 2).T
-    strings = doc.vocab.strings
-    if any(len(strings[orth].split()) > 1 for orth in set(orths.tolist())):
+    if max(map(len, map(str.split, set(tokens))), default=0) > 1:
         return True
-    is_whole_entity = (tags == 3) & (np.append(tags[1:], 0) != 1)  # B, with no I after it
-    return any(len(tokenize(strings[orth])) > 1 for orth in set(orths[is_whole_entity].tolist()))
+    if not doc.has_annotation("ENT_IOB"):
+        return False
+    tags = [*doc.to_array("ENT_IOB").tolist(), 0]
+    whole_entities = {doc[i].text for i, tag in enumerate(tags) if tag == 3 and tags[i + 1] != 1}  # B, and then no I
+    return any(len(tokenize(text)) > 1 for text in whole_entities)
 
 
 def _is_in_capitals(text: str, share: float) -> bool:
@@ -100,9 +103,10 @@ def load_layout(saved: dict[str, Any] | None) -> LayoutSettings | None:
 def words_of(doc: Doc, settings: LayoutSettings | None, tokenize: Tokenize | None = None) -> Words:
     if settings is None:
         return Words(doc, None)
-    if doc not in _WORDS or _WORDS[doc].layout.settings != settings:
-        _WORDS[doc] = Words(doc, settings, tokenize)
-    return _WORDS[doc]
+    words = _WORDS.get(doc)
+    if words is None or words.layout.settings != settings:
+        words = _WORDS[doc] = Words(doc, settings, tokenize)
+    return words
 
 
 def forget_words(doc: Doc) -> None:

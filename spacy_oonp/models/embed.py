@@ -5,8 +5,11 @@ from typing import Any, cast
 
 import numpy as np
 from spacy.tokens import Doc
-from thinc.api import Model, NumpyOps
+from thinc.api import Model, NumpyOps, torch2xp, xp2torch
 from thinc.types import Floats2d
+from torch.nn import functional
+
+from ..neural.layers import torch_threads
 
 _HASHES = 2
 
@@ -52,4 +55,6 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
         return []
 
     ends = np.cumsum([len(doc) for doc in docs])[:-1].tolist()
-    return ops.xp.split(ops.gather_add(table, rows), ends)[: len(docs)], backprop
+    with torch_threads(1):  # ten times as fast as thinc's gather_add
+        vectors = functional.embedding_bag(xp2torch(rows), xp2torch(table), mode="sum")
+    return ops.xp.split(torch2xp(vectors), ends)[: len(docs)], backprop

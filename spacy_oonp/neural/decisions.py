@@ -21,8 +21,11 @@ class Decisions(NamedTuple):
     @classmethod
     def of(cls, menus: Sequence[Menu]) -> "Decisions":
         sizes = [menu.size for menu in menus]
+        is_forced = np.array([menu.is_forced for menu in menus]).repeat(sizes)
+        if all(size == 1 for size in sizes):  # as for spans
+            return cls(np.arange(len(menus)).repeat([len(menu.groups) for menu in menus]), is_forced)
         groups = [np.add(menu.groups, base) for menu, base in zip(menus, accumulate(sizes, initial=0))]
-        return cls(np.concatenate(groups), np.repeat([menu.is_forced for menu in menus], sizes))
+        return cls(np.concatenate(groups), is_forced)
 
     @property
     def owners(self) -> np.ndarray:

@@ -1,8 +1,6 @@
 """Scores for the options of span, link and property menus. Taking no option always scores zero."""
 
 from collections.abc import Callable, Mapping, Sequence
-from itertools import chain
-from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -10,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from .carry_on import Memory
-from .features.bits import FeatureBits, Table, Values
+from .features.bits import FeatureBits, Table, Values, as_array
 from .features.settings import FeatureSettings
 from .layers import Dropout, take
 from .settings import Settings
@@ -38,7 +36,7 @@ class OptionHead(nn.Module):
         width = settings.hidden_width
         self._describe, self._symbols = describe, settings.symbols
         self.bits = FeatureBits(features, settings.features)
-        self._pick = itemgetter("span", "object", "unit", *self.bits.features)
+        self._columns = ["span", "object", "unit", *self.bits.features]
         self.dropout = Dropout()
         self.vectors = nn.Linear(3 * width, width)
         self.symbols = nn.Linear(len(self.bits.names), width, bias=False)
@@ -55,8 +53,7 @@ class OptionHead(nn.Module):
 
     def prepare(self, menus: Sequence[Any], bases: Mapping[Any, int]) -> np.ndarray:
         """Describe the menus as their states are now: one row an option, with steps turned into memory rows."""
-        described = [self._pick(row) for menu in menus for row in self._describe(menu, self._symbols)]
-        rows = np.fromiter(chain.from_iterable(described), dtype=np.float32).reshape(len(described), -1)
+        rows = as_array((row for menu in menus for row in self._describe(menu, self._symbols)), self._columns)
         offsets = np.array([bases[menu.state] for menu in menus]).repeat([len(menu.groups) for menu in menus])
         rows[:, :2] += offsets[:, None] * (rows[:, :2] >= 0)
         return rows

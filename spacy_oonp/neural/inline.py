@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import accumulate
-from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -12,10 +11,10 @@ from torch import Tensor, nn
 from ..reading.document import Document
 from ..reading.spans import Span
 from .antecedents import AntecedentScorer, AntecedentScores
-from .features.bits import FeatureBits
+from .features.bits import FeatureBits, as_array
 from .features.headings import headings
 from .features.spans import describe_spans
-from .layers import Dropout, Recurrence, as_index, pool, ranges, take
+from .layers import Dropout, Recurrence, as_index, on_joined, pool, ranges, take
 from .settings import Settings
 
 
@@ -43,12 +42,13 @@ class Inline(NamedTuple):
     spans: Tensor  # [spans, hidden_width]
     words: Tensor  # [tokens, width], for the second look to read what stands between two spans
     extents: np.ndarray  # [spans, 2]: the first and the last token of each
-    tokens: Tensor  # [tokens, wider]: all that is known of each, for the properties that change
+    tokens: list[Tensor]  # side by side, all that is known of each token, for the properties that change
     antecedents: AntecedentScores | None  # for a reader of pronouns
 
     def detach(self) -> "Inline":
         antecedents = self.antecedents and self.antecedents._replace(scores=self.antecedents.scores.detach())
-        return Inline(self.spans.detach(), self.words.detach(), self.extents, self.tokens.detach(), antecedents)
+        tokens = [part.detach() for part in self.tokens]
+        return Inline(self.spans.detach(), self.words.detach(), self.extents, tokens, antecedents)
 
 
 class InlineMemory(nn.Module):
@@ -78,13 +78,11 @@ class InlineMemory(nn.Module):
         """From [tokens, n_in], with a row for the `spans` of each document in turn."""
         tagged, spans, lengths = [], [], []
         labels: list[int] = []
-        features: list[tuple] = []
-        base, pick = 0, itemgetter(*self.bits.features)
+        base = 0
         for document in documents:
             tagged += [(base + first, base + last, tag) for first, last, tag in self._tags(document)]
             spans += [(base + span.first, base + span.last) for span in document.spans]
             labels += map(self._label_id, document.spans)
-            features += map(pick, describe_spans(document, self.settings.symbols))
             lengths += self._lengths(document)
             base += len(document.token_starts)
 
@@ -94,7 +92,6 @@ class InlineMemory(nn.Module):
         tags = np.concatenate([np.repeat(3 * tags, lasts - firsts + 1), 3 * tags + 1, 3 * tags + 2])
         narrowed = self.narrow(vectors).index_add(0, as_index(tokens, vectors), take(self.tags.weight, tags))
         encoded = self.encoder(narrowed, lengths)
-        wide = torch.cat((encoded, vectors), dim=1)
 
         extents = np.array(spans, dtype=np.int64)
         firsts, lasts = extents.T
@@ -105,12 +102,14 @@ class InlineMemory(nn.Module):
 
         text = self.dropout(torch.cat((*summary(encoded, "max"), pool(narrowed, inside, starts, "mean")), dim=1))
         direct = self.dropout(torch.cat(summary(vectors, "mean"), dim=1))
-        symbols = self.bits(np.array(features, dtype=np.float32), like=text)
+        features = (row for document in documents for row in describe_spans(document, self.settings.symbols))
+        symbols = self.bits(as_array(features, self.bits.features), like=text)
         rows = self.text(text) + self.direct(direct) + 0.3 * self.symbols(symbols) + take(self.labels.weight, labels)
         if self.headings:
             rows = rows + self.headings(self.dropout(self._read_headings(vectors, documents)))
         antecedents = self.antecedents(direct, documents) if self.antecedents else None
-        return Inline(self.norm(rows), torch.relu(self.words(wide)), extents, wide, antecedents)
+        words = on_joined(self.words, encoded, vectors).relu_()
+        return Inline(self.norm(rows), words, extents, [encoded, vectors], antecedents)
 
     def _read_headings(self, vectors: Tensor, documents: Sequence[Document]) -> Tensor:
         """[spans, 2 * n_in]"""

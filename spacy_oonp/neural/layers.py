@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 MAX_PADDED = 4096  # positions in one padded block; a larger one no longer fits the cache
+MAX_SEQUENCES = 256  # that run side by side
 
 Step = Callable[[Tensor, list[Tensor]], Sequence[Tensor]]
 
@@ -53,16 +54,26 @@ class Recurrence(nn.Module):
         starts = np.cumsum(sizes) - sizes
         places = np.zeros(len(inputs), dtype=np.int64)
         outputs: list[Tensor] = []
-        for block in _blocks(sizes):
-            times = np.arange(_rounded(sizes[block[0]]))[:, None]
+        state: list[Tensor] = []
+        for block, first, stop in _blocks(sizes):
+            times = np.arange(first, stop)[:, None]
             is_real = times < sizes[block]
             rows = np.where(is_real, starts[block] + (sizes[block] - 1 - times if reverse else times), 0)
-            places[rows[is_real]] = np.flatnonzero(is_real) + sum(len(output) for output in outputs)
+            places[rows[is_real]] = np.flatnonzero(is_real) + sum(map(len, outputs))
             padded = take(inputs, rows.ravel()).view(*rows.shape, -1)
-            outputs.append(self.rnn(padded)[0].flatten(0, 1))
+            output, state = self._run(padded, [part[:, : len(block)] for part in state] if first else None)
+            outputs.append(output.flatten(0, 1))
         if not outputs:
             return inputs.new_zeros(0, self.width)
         return take(outputs[0] if len(outputs) == 1 else torch.cat(outputs), places)
+
+    def _run(self, padded: Tensor, state: list[Tensor] | None) -> tuple[Tensor, list[Tensor]]:
+        """The outputs and the last state. Without a state, the sequences begin here."""
+        if isinstance(self.rnn, nn.LSTM):
+            output, last = self.rnn(padded, state)
+            return output, list(last)
+        output, last = self.rnn(padded, state[0] if state else None)
+        return output, [last]
 
     def stepper(self) -> Step:
         """One step, from inputs and a state to the next state: the output, and then an LSTM's cell."""
@@ -79,16 +90,23 @@ def _rounded(length: int) -> int:
     return -(-length // unit) * unit
 
 
-def _blocks(sizes: np.ndarray) -> Iterator[np.ndarray]:
-    """Sequences of like length, longest first. One huge document never makes the others pad to its size."""
+def _blocks(sizes: np.ndarray) -> Iterator[tuple[np.ndarray, int, int]]:
+    """Sequences, longest first, and the range of steps that they take together.
+
+    The next block goes on with those that have not ended, so there is little padding.
+    """
     order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
-    slack = 1.5 if torch.is_grad_enabled() else 1.1  # training has few sequences, and prediction enough to sort
-    while len(order):
-        padded = sizes[order[0]] * np.arange(1, len(order) + 1)
-        fits = (padded <= slack * np.cumsum(sizes[order]) + 512) & (padded <= MAX_PADDED)
-        count = len(order) if fits.all() else max(int(np.argmin(fits)), 1)
-        yield order[:count]
-        order = order[count:]
+    slack = 1.5 if torch.is_grad_enabled() else 1.0  # with gradients, another block costs more
+    for start in range(0, len(order), MAX_SEQUENCES):
+        block, first = order[start : start + MAX_SEQUENCES], 0
+        while len(block):
+            left = sizes[block] - first
+            steps = min(left[0], MAX_PADDED // len(block))
+            while steps > 8 and steps * len(block) > slack * np.minimum(left, steps).sum() + 256:
+                steps = 3 * steps // 4
+            steps = _rounded(int(steps))
+            yield block, first, first + steps
+            block, first = block[left > steps], first + steps
 
 
 def to_device_of(array: np.ndarray, like: Tensor) -> Tensor:
@@ -105,8 +123,20 @@ def take(table: Tensor, rows: Sequence[int] | np.ndarray) -> Tensor:
     return table.index_select(0, as_index(rows, table))
 
 
+def on_joined(layer: nn.Linear, left: Tensor, right: Tensor) -> Tensor:
+    """The layer's output for two tables side by side, without the cost of copying them into one."""
+    of_left, of_right = layer.weight.split([left.shape[1], right.shape[1]], dim=1)
+    return functional.linear(left, of_left, layer.bias).addmm_(right, of_right.T)
+
+
 def pool(table: Tensor, rows: np.ndarray, starts: np.ndarray, mode: str = "max") -> Tensor:
     """Pool the table's `rows` in runs that begin at `starts`. An empty run gives zeros."""
+    # On a CPU, a scatter finds maxima many times faster. But it copies the rows, and its gradient is slow.
+    if mode == "max" and not table.requires_grad and len(rows) <= 2 * len(table):
+        runs = np.searchsorted(starts, np.arange(len(rows)), "right") - 1
+        index = as_index(runs, table)[:, None].expand(-1, table.shape[1])
+        zeros = table.new_zeros(len(starts), table.shape[1])
+        return zeros.scatter_reduce_(0, index, take(table, rows), "amax", include_self=False)
     return functional.embedding_bag(as_index(rows, table), table, as_index(starts, table), mode=mode)
 
 

@@ -22,7 +22,9 @@ class SpanTagger(nn.Module):
 
     def __init__(self, n_in: int, width: int, n_labels: int, max_length: int, rank: int = 0) -> None:
         super().__init__()
-        self.tokens = nn.Sequential(Dropout(), nn.Linear(n_in, width), nn.ReLU(), nn.Linear(width, 4 * n_labels))
+        self.tokens = nn.Sequential(
+            Dropout(), nn.Linear(n_in, width), nn.ReLU(inplace=True), nn.Linear(width, 4 * n_labels)
+        )
         self.lengths = nn.Parameter(torch.full((n_labels, max_length), -3.0))
         self.ends = nn.Sequential(Dropout(), nn.Linear(n_in, 2 * rank)) if rank else None
 

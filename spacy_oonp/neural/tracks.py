@@ -59,7 +59,7 @@ class TrackEncoder(nn.Module):
 
     def forward(self, inline: Inline, menus: Sequence[HistoryMenu], bases: Mapping[State, int]) -> Tracks:
         layout = _Layout(inline, menus, bases)
-        tokens = self.narrow(self.dropout(inline.tokens))
+        tokens = self.narrow(self.dropout(torch.cat(inline.tokens, dim=1)))
         marks, lengths = np.array(layout.marks), np.array(layout.lengths)
         inputs = take(tokens, layout.tokens) + take(self.marks.weight, marks)
         words = self.over_words(inputs, layout.lengths)

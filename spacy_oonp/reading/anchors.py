@@ -23,7 +23,7 @@ class Anchors:
 
     def __init__(self, source: Document) -> None:
         self.document = document = copy(source)
-        document.steps, document.values = list(map(copy, source.steps)), list(map(copy, source.values))
+        document.steps, document.values = list(map(Span.copy, source.steps)), list(map(Span.copy, source.values))
         document.spans = document.steps + document.values + document.sentences
         self.taken: list[Span] = []
         self._starts: list[int] = []
@@ -58,7 +58,8 @@ class Anchors:
         """Place the span of the next step, or after the last one the values."""
         for span in self.document.steps[step : step + 1] or self.document.values:
             count = bisect_left(self._starts, span.end)
-            before = self.taken[max(count - _OVERLAPPING, 0) : count]
-            holding = [anchor.event for anchor in before if anchor.is_passage and span.start < anchor.end]
-            span.event = holding[-1] if holding and span.mention is not None else -1
-            span.latest_event = span.event if span.event >= 0 else before[-1].event if before else -1
+            span.event = span.latest_event = -1
+            for anchor in self.taken[max(count - _OVERLAPPING, 0) : count]:
+                if anchor.is_passage and span.start < anchor.end and span.mention is not None:
+                    span.event = anchor.event
+                span.latest_event = span.event if span.event >= 0 else anchor.event

@@ -32,7 +32,7 @@ class Definition(NamedTuple):
 
 def find_definitions(document: Document, names: Sequence[Name], lexicon: Lexicon) -> list[Definition]:
     """`names` are those of the document's mentions. A bracket that could be about another mention defines nothing."""
-    if not _has_brackets(document.text):
+    if not _has_bracket_after_mention(document):
         return []
     word_pairs = set(pairwise(WORD.findall(document.text)))
     ordered = sorted(zip(document.mentions, names), key=lambda pair: (pair[0].end, -pair[0].start))
@@ -58,8 +58,9 @@ def find_definitions(document: Document, names: Sequence[Name], lexicon: Lexicon
     return found
 
 
-def _has_brackets(text: str) -> bool:
-    return "(" in text or "（" in text
+def _has_bracket_after_mention(document: Document) -> bool:
+    text = document.text
+    return ("(" in text or "（" in text) and any(_BRACKET.match(text, span.end) for span in document.mentions)
 
 
 def _with_small_article(term: str, lexicon: Lexicon, word_pairs: Collection[tuple[str, str]]) -> str:
@@ -115,7 +116,7 @@ def _listed_before(text: str, span: Span, earlier: Sequence[tuple[Span, Name]], 
 
 def unmarked_uses(document: Document, lexicon: Lexicon) -> list[Place]:
     """Where a defined term is used and is no mention. Each place has the label of the name that it stands for."""
-    if not _has_brackets(document.text):
+    if not _has_bracket_after_mention(document):
         return []
     by_text = defaultdict(list)
     for definition in find_definitions(document, read_names(document, lexicon), lexicon):

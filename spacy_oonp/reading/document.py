@@ -65,6 +65,7 @@ class Document:
         ends = find_ends(layout.text, layout.to_clean(token_starts), action_space.settings.boundary_pattern)
         self.sentence_ends, self._clause_ends = map(layout.to_source, ends)
 
+        self._mention_texts = list(map(self._text, mentions))
         self.mentions = [self._span(data, i) for i, data in enumerate(mentions)]
         if identities or added:
             for span, place in zip(self.mentions, map(place_of, mentions)):
@@ -105,7 +106,7 @@ class Document:
             start=start,
             end=end,
             label=data.get("label"),
-            key="" if mention is None else words_key(self._text(data)),
+            key="" if mention is None else words_key(self._mention_texts[mention]),
             first=max(bisect_right(self.token_starts, start) - 1, 0),
             last=max(bisect_left(self.token_starts, end) - 1, 0),
             sentence=bisect_right(self.sentence_ends, start),
@@ -147,8 +148,8 @@ class Document:
             span.quotes = bisect_right(edges, span.start)
 
     def _text(self, data: dict[str, Any]) -> str:
-        fragments = [(part["start"], part["end"]) for part in data.get("fragments", ())]
-        if fragments:
+        if data.get("fragments"):
+            fragments = [(part["start"], part["end"]) for part in data["fragments"]]
             return " ".join(mention_text(self.text, data["start"], data["end"], fragments).split())
         return self.layout.between(data["start"], data["end"])
 
@@ -168,13 +169,15 @@ class Document:
     def naming_steps(self, steps: Sequence[int]) -> list[int]:
         """Those that a text may be copied from. A pronoun or an added mention counts only if there is no other."""
         mentions = [step for step in steps if self.steps[step].mention is not None]
+        if len(mentions) == 1:
+            return mentions
         full = [step for step in mentions if self.steps[step].kind is not Kind.PRONOUN]
         return [step for step in full if not self.steps[step].is_added] or full or mentions
 
     def text_of(self, span: Span) -> str:
         if span.mention is None:
             return self.layout.between(span.start, span.end)
-        return self._text(self.mention_data[span.mention])
+        return self._mention_texts[span.mention]
 
 
 def _position(span: Span) -> tuple[int, int]:

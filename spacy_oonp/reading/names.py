@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
@@ -37,28 +38,41 @@ class Name(NamedTuple):
     @property
     def is_proper(self) -> bool:
         """Whether it may be a name, as "de Wit" and "Apollo 11" may. In a script without capitals, any word may."""
-        return _is_capitalised(next((word for word in reversed(self.written) if not word.isdigit()), ""))
+        for word in reversed(self.written):
+            if not word.isdigit():
+                return _is_capitalised(word)
+        return False
 
     @property
     def has_number(self) -> bool:
-        return any(word.isdigit() for word in self.words)
+        return any(map(str.isdigit, self.words))
 
 
 def without_possessive(text: str) -> str:
-    return _POSSESSIVE.sub("", plain_characters(text).strip())
+    text = plain_characters(text).strip()
+    return _POSSESSIVE.sub("", text) if "'" in text else text
+
+
+@lru_cache(maxsize=4096)
+def _split(text: str) -> tuple[Name, bool]:
+    """All of the words as a name, and whether the first is abbreviated."""
+    text = without_possessive(text)
+    if "." in text:
+        text = _DOTTED.sub(lambda match: match[0].replace(".", "") + " ", text)
+    written = tuple(WORD.findall(text) or [text])
+    return Name("", tuple(map(str.casefold, written)), written), bool(_ABBREVIATED.match(text))
 
 
 def parse_name(text: str, lexicon: Lexicon, titles: Collection[str] = ()) -> Name:
     """`titles` are those that the text shows, beside the language's."""
-    text = _DOTTED.sub(lambda match: match[0].replace(".", "") + " ", without_possessive(text))
-    written = WORD.findall(text) or [text]
-    first, title = written[0].casefold(), ""
+    whole, is_abbreviated = _split(text)
+    first, written = whole.words[0], whole.written
     if len(written) > 1:
         is_article = first in lexicon.stop_words and (written[0].islower() or first in titles)
-        is_title = first in lexicon.abbreviations or first in titles or _ABBREVIATED.match(text)
+        is_title = first in lexicon.abbreviations or first in titles or is_abbreviated
         if is_article or (is_title and _is_capitalised(written[0]) and _is_capitalised(written[1])):
-            title, written = first, written[1:]
-    return Name(title, tuple(word.casefold() for word in written), tuple(written))
+            return Name(first, whole.words[1:], written[1:])
+    return whole
 
 
 def read_names(document: Document, lexicon: Lexicon) -> list[Name]:
@@ -82,7 +96,10 @@ def read_names(document: Document, lexicon: Lexicon) -> list[Name]:
 
 def _word_before(text: str, span: Span, mention_ends: Collection[int], lexicon: Lexicon) -> str:
     """The capitalised word in front of a mention, if it could be a title."""
-    match = _WORD_BEFORE.search(text, max(span.start - _LOOK_BACK, 0), span.start)
+    first = max(span.start - _LOOK_BACK, 0)
+    if text[first : span.start].rstrip().rpartition(" ")[2].islower():  # far cheaper than the search
+        return ""
+    match = _WORD_BEFORE.search(text, first, span.start)
     if not match or match.end(1) in mention_ends or match.end(2) in mention_ends:
         return ""
     word = match[1].casefold()

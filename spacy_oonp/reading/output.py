@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from itertools import count, zip_longest
-from math import prod
 from operator import itemgetter
 from typing import Any
 
@@ -87,7 +86,9 @@ def _keep_sure_and_used_mentions(record: dict[str, Any]) -> None:
             action for action in record["actions"] if "mention" not in action or action["mention"] in numbers
         ]
     for entry in (*facts, *record["links"], *record.get("actions", ())):
-        entry |= {key: [numbers[i] for i in entry[key]] for key in ("mentions", "evidence") if key in entry}
+        for key in ("mentions", "evidence"):
+            if key in entry:
+                entry[key] = [numbers[i] for i in entry[key]]
         if "mention" in entry:
             entry["mention"] = numbers[entry["mention"]]
 
@@ -131,8 +132,8 @@ def _ids(state: State, objects: list[ObjectState]) -> dict[int, str]:
     return ids
 
 
-def _score(score: float | None, *factors: float | None) -> dict[str, float]:
-    return {} if score is None else {"score": round(score * prod(factor or 1 for factor in factors), 3)}
+def _score(score: float | None, factor: float | None, other_factor: float | None = None) -> dict[str, float]:
+    return {} if score is None else {"score": round(score * ((factor or 1) * (other_factor or 1)), 3)}
 
 
 def _object(state: State, obj: ObjectState, id: str, indices: dict[int, int], certainty: float) -> dict[str, Any]:
@@ -187,7 +188,9 @@ def _action(entry: dict[str, Any], ids: dict[int, str]) -> dict[str, Any]:
     data.setdefault("by", "policy")
     if "object" in data:
         data["object"] = ids[data["object"]]
-    return data | _score(data.get("score"))
+    if "score" in data:
+        data["score"] = round(data["score"], 3)
+    return data
 
 
 def to_graph(state: State) -> Graph:

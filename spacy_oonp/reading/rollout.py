@@ -44,7 +44,7 @@ def rollout(states: Sequence[State], policy: Policy) -> None:
         end_sentences()
         decide([SpanMenu(state) for state in reading])
         policy.observe(reading)
-        touched = ((state, state.touched[-1]) for state in reading)
+        touched = ((state, state.touched[-1]) for state in reading if state.action_space.timed_links)
         decide([LinkMenu(state, obj) for state, obj in touched if obj and state.action_space.partners[obj.type_id]])
     end_sentences()
     if histories := [menu for menu in map(HistoryMenu, following) if menu.rows]:

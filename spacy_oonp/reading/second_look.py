@@ -56,7 +56,8 @@ class PairMenu:
         keys, self.pair_starts = np.unique(keys[order], return_index=True)
         self.sources, self.targets = np.divmod(keys, max(len(self.type_ids), 1))
 
-        self._check_size()
+        if len(keys) > MAX_PAIRS or len(keys) * len(action_space.slots) > MAX_OPTIONS:
+            self._check_size()
         fits = action_space.fits[self.type_ids[self.sources], self.type_ids[self.targets]]
         self.pairs, self.slots = (places.astype(np.int32) for places in np.nonzero(fits))
         self._group_options()
@@ -99,11 +100,10 @@ class PairMenu:
         The document has no place of its own, and nor has a given object without mentions, so they pair with all.
         """
         count, window = len(self.anchors), self.state.action_space.settings.window
-        width = min(count, 2 * window + 1)
+        if count <= (width := 2 * window + 1):
+            return np.divmod(np.arange(count * count), max(count, 1))
         lowest = np.minimum(np.maximum(np.arange(count) - window, 0), count - width)
         left, right = np.repeat(np.arange(count), width), (lowest[:, None] + np.arange(width)).ravel()
-        if width == count:
-            return left, right
         anchor_of_step = dict(zip(self.anchors.tolist(), range(count)))
         openings = {event: anchor_of_step[obj.steps[0]] for event, obj in self.state.event_objects.items()}
         far = [(i, openings[e]) for i, e in enumerate(events.tolist()) if e in openings and i - openings[e] > window]
@@ -122,9 +122,9 @@ class PairMenu:
     def apply(self, taken: Taken) -> None:
         state = self.state
         for option, score in sorted(taken, key=lambda item: (-round(item[1] or 0, 3), item[0])):
-            pair, slot = self.pairs[option], state.action_space.slots[self.slots[option]]
-            source, target, span_pair = int(self.sources[pair]), int(self.targets[pair]), self.pair_starts[pair]
-            evidence = int(self.anchors[self.left[span_pair]]), int(self.anchors[self.right[span_pair]])
+            pair, slot = self.pairs.item(option), state.action_space.slots[self.slots.item(option)]
+            source, target, span_pair = self.sources.item(pair), self.targets.item(pair), self.pair_starts.item(pair)
+            evidence = self.anchors.item(self.left.item(span_pair)), self.anchors.item(self.right.item(span_pair))
             if slot.is_link:
                 state.change_link(Change("new", slot.name, source, target), score, evidence)
             else:

@@ -28,8 +28,10 @@ def join_names(spans: Sequence[Span], names: Sequence[Name], lexicon: Lexicon) -
     forms: dict[object, _Form] = {}
     of_mentions = []
     for span, name in zip(spans, names):
-        form = forms.setdefault(_form_key(span, name, lexicon), _Form(name, span))
-        if name.is_proper and not form.name.is_proper:
+        key = _form_key(span, name, lexicon)
+        if (form := forms.get(key)) is None:
+            form = forms[key] = _Form(name, span)
+        elif name.is_proper and not form.name.is_proper:
             form.name = name
         if span.start < form.first.start:
             form.first = span
@@ -60,19 +62,23 @@ class _Joiner:
         self._by_word: dict[str, list[_Form]] = defaultdict(list)
         self._by_initials: dict[str, list[_Form]] = defaultdict(list)
         self._titles: dict[tuple[str, ...], set[str]] = defaultdict(set)  # all that the same words occur with
+        has_acronym = any(_is_acronym(form.name) for form in forms)
         for form in forms:
             self._titles[form.name.words] |= form.titles
         for form in sorted((form for form in forms if len(form.name.words) <= MAX_WORDS), key=_fullness, reverse=True):
-            if form.name.is_proper and (thing := self._thing_of(form)):
+            may_fit = has_acronym or not self._by_word.keys().isdisjoint(form.name.words)
+            if may_fit and form.name.is_proper and (thing := self._thing_of(form)):
                 self.fullest[form] = thing
                 thing.titles |= form.titles
             for word in set(form.name.words):
                 self._by_word[word].append(form)
-            for initials in _initials(form.name, lexicon):
-                self._by_initials[initials].append(form)
+            if has_acronym:
+                for initials in _initials(form.name, lexicon):
+                    self._by_initials[initials].append(form)
 
     def _thing_of(self, short: _Form) -> _Form | None:
-        fitting = self._fitting(short.name)
+        if not (fitting := self._fitting(short.name)):
+            return None
         if any(_follows(short, full) for full in fitting):
             # A namesake who is first named after the short form's last use cannot be meant by it.
             fitting = [

@@ -1,7 +1,8 @@
 """A span that the reader acts on, and what earlier stages know of it."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from .given_objects import GivenObject
@@ -68,6 +69,13 @@ class Span:
     is_passage: bool = False  # an event span that holds mentions, unlike a trigger word
     type_ids: tuple[int, ...] = ()  # the classes that it can create, by number
     offset: int = 0  # how far the text is read when the reader acts on it
+
+    def copy(self) -> "Span":
+        """Many times faster than `copy.copy`."""
+        return Span(*_field_values(self))
+
+
+_field_values = attrgetter(*(field.name for field in fields(Span)))
 
 
 def place_of(mention: Mapping[str, Any]) -> Place:

@@ -35,6 +35,7 @@ class State:
         self._main: list[list[ObjectState]] = [[] for _ in self.action_space.classes]  # those with the most mentions
         self._recent: list[dict[int, ObjectState]] = [{} for _ in self.action_space.classes]
         self._by_string: dict[tuple[int, str], dict[int, ObjectState]] = defaultdict(dict)
+        self._indexed = 0  # the steps that are in `_by_string`
 
     @property
     def is_read(self) -> bool:
@@ -96,10 +97,19 @@ class State:
             return []
         found = self.recent(type_id)[: settings.nearest if settings.pronouns else None]
         if len(self._recent[type_id]) > len(found):
+            self._index_strings()
             for string in _strings(span):
                 found += islice(reversed(self._by_string[type_id, string].values()), settings.matches)
             found = list({obj.number: obj for obj in found + self._main[type_id]}.values())
         return [obj for obj in found if obj.may_take(span)] if span.identity else found
+
+    def _index_strings(self) -> None:
+        """Add the steps since the last call. Most texts have so few objects that they never need this index."""
+        for step in range(self._indexed, len(self.touched)):
+            if obj := self.touched[step]:
+                for string in _strings(self.document.steps[step]):
+                    _put_last(self._by_string[obj.type_id, string], obj)
+        self._indexed = len(self.touched)
 
     def skip(self) -> None:
         span = self.document.steps[len(self.touched)]
@@ -144,9 +154,7 @@ class State:
         elif span.identity:
             obj.id_sources |= span.identity.sources
             self._known[obj.type_id, span.identity.key] = obj
-        for index in (self._recent[obj.type_id], *(self._by_string[obj.type_id, string] for string in _strings(span))):
-            index.pop(obj.number, None)
-            index[obj.number] = obj
+        _put_last(self._recent[obj.type_id], obj)
         if self.anchors:
             self.anchors.prepare(len(self.touched))
 
@@ -183,8 +191,8 @@ class State:
         """Make a change, and whatever the reasoner adds. It takes place at the latest of the evidence steps."""
         steps = self.document.steps
         for made, by, rule in make_change(change, self.links, self.action_space.rules):
-            ends = self.objects[made.source], self.objects[made.target]
-            offset = max(steps[max(*evidence, *(end.steps[0] for end in ends))].offset, earliest)
+            latest = max(*evidence, self.objects[made.source].steps[0], self.objects[made.target].steps[0])
+            offset = max(steps[latest].offset, earliest)
             if made.action == "new":
                 number = self._open[made[1:]] = len(self.periods)
                 self.periods.append(Period(made, offset, score, evidence))
@@ -193,6 +201,11 @@ class State:
                 offset = self.periods[number].until = max(offset, self.periods[number].since)
             entry = {"by": by, "rule": rule, "link": number, "score": score}
             self.trace.append({"offset": offset, "action": f"{made.action}_link", **entry})
+
+
+def _put_last(objects: dict[int, ObjectState], obj: ObjectState) -> None:
+    objects.pop(obj.number, None)
+    objects[obj.number] = obj
 
 
 def _either(a: float, b: float) -> float:

@@ -18,7 +18,8 @@ class Things:
         self.of: list[Hashable] = list(range(len(document.mentions)))
         self.terms: set[int] = set()  # the positions of the mentions that are defined terms
         self._join_by_text(document, lexicon)
-        self._follow_identities(document.mentions)
+        if any(span.identity for span in document.mentions):
+            self._follow_identities(document.mentions)
 
     def _join_by_text(self, document: Document, lexicon: Lexicon) -> None:
         """A defined term means what its definition says, whatever name it looks like."""

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import regex
 
-from .layout import QUOTES
+from .layout import QUOTES, plain_quotes
 from .scripts import UNSPACED
 
 # A line may be wrapped inside a Chinese word, so a space cannot stand in for a line break: both are left out.
@@ -33,7 +33,7 @@ def name_key(name: str) -> str:
 
 def words_key(text: str) -> str:
     """For mentions and whole texts. Ignores letter case, the kind of quotes, and the kind and amount of space."""
-    return " ".join(text.translate(QUOTES).casefold().split())
+    return " ".join(plain_quotes(text).casefold().split())
 
 
 @lru_cache(maxsize=2**14)
@@ -58,4 +58,6 @@ def unpunctuated_key(value: str) -> str:
 
 def plain_characters(text: str) -> str:
     """The text with ordinary letters, digits, quotes and hyphens, and nothing invisible. Case and spaces stay."""
+    if text.isascii():
+        return text
     return unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).translate(QUOTES).translate(_DASHES)

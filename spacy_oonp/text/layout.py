@@ -10,6 +10,7 @@ from typing import NamedTuple
 from .scripts import UNSPACED_CHARACTER
 
 QUOTES = str.maketrans("‘’‚‛ʼ“”„‟", "'" * 5 + '"' * 4)
+_QUOTE = re.compile(f"[{''.join(map(chr, QUOTES))}]")
 _LINE_BREAK = re.compile("\r\n|[\n\r\x85\u2028\u2029]")
 _WORD = re.compile(r"[\w-]{0,40}")
 _HYPHENS = "-\u2010"
@@ -36,6 +37,11 @@ LAYOUT = LayoutSettings(
     full_share=0.85,
     capitals_share=0.8,
 )
+
+
+def plain_quotes(text: str) -> str:
+    """The same as `text.translate(QUOTES)`, which looks up every character."""
+    return text if text.isascii() else _QUOTE.sub(lambda quote: quote[0].translate(QUOTES), text)
 
 
 class Edit(NamedTuple):
@@ -82,7 +88,7 @@ class Layout:
         """The words between two offsets of the source, on one line."""
         if not self.settings:
             return self.source[start:end]
-        first, last = self.to_clean([start, end])
+        first, last = self.to_clean([start, end]) if self._spans else (start, end)
         return " ".join(self.text[first:last].split()) or self.source[start:end]
 
 
@@ -145,7 +151,7 @@ class _Editor:
         for gap, line, following in zip(gaps, lines, lines[1:]):
             if width < narrowest or not following or len(_LINE_BREAK.findall(gap[0])) > 1:
                 continue
-            is_unspaced = 3 * len(UNSPACED_CHARACTER.findall(line)) > len(line)
+            is_unspaced = not line.isascii() and 3 * len(UNSPACED_CHARACTER.findall(line)) > len(line)
             needed = len(line) + 1 + (0 if is_unspaced else len(following.split(None, 1)[0]))
             is_full = width <= widest and needed > self.settings.full_share * width
             if re.search(self.settings.closing_pattern, line[-8:]):

@@ -1,6 +1,6 @@
 """Features of the New and Assign options of a span."""
 
-from itertools import chain, islice
+from itertools import compress, islice
 
 from ...reading.kinds import Kind
 from ...reading.menus import SpanMenu
@@ -42,6 +42,7 @@ ASSIGN_FEATURES = {
     "assign": Feature(""),
 }
 _NO_OBJECT = dict.fromkeys(ASSIGN_FEATURES, 0)
+_NO_WORDS: frozenset[str] = frozenset()
 
 
 def describe_assignments(menu: SpanMenu, settings: FeatureSettings) -> list[Values]:
@@ -62,23 +63,26 @@ def _describe(menu: SpanMenu, settings: FeatureSettings) -> list[Values]:
     events_before = before.events - {-1} if before else set()
     successor = _successor(state, step, objects, settings.steps_back)
     words = compare.words(key)
-    # Equal pronouns are no evidence, so a pronoun is compared with nothing.
-    spellings = [[] if span.kind is Kind.PRONOUN else list(islice(obj.keys, settings.spellings)) for obj in objects]
-    shared = [words & compare.words(" ".join(own)) if own else frozenset() for own in spellings]
-    sharing = list(chain.from_iterable(shared))
-    rare = {word for word in words if sharing.count(word) == 1}
-    likenesses = [
-        SAME if key in obj.keys else max([compare.likeness(key, other) for other in own]) if own else UNLIKE
-        for obj, own in zip(objects, spellings)
-    ]
+    likenesses, shared = [], []
+    for obj in objects:
+        # Equal pronouns are no evidence, so a pronoun is compared with nothing.
+        if span.kind is Kind.PRONOUN or not obj.keys:
+            likenesses.append(UNLIKE)
+            shared.append(_NO_WORDS)
+        else:
+            spellings = list(islice(obj.keys, settings.spellings))
+            likenesses.append(SAME if key in obj.keys else compare.best_likeness(key, spellings))
+            shared.append(words & compare.words(" ".join(spellings)))
+    sharing = [word for own in shared for word in own]
+    rare = {word for word in sharing if sharing.count(word) == 1}
     matches = [0.9 * likeness.of_first + 0.1 * likeness.of_second for likeness in likenesses]
     is_here = [event >= 0 and event in obj.events for obj in objects]
-    best = max(matches, default=0)
+    best = max(matches)
     common = {
         "span": step,
         "best string match": best,
-        "objects that match as well": sum(match > 0.9 * best for match in matches),
-        "best string match in this event": max((match for match, here in zip(matches, is_here) if here), default=0),
+        "objects that match as well": len([match for match in matches if match > 0.9 * best]),
+        "best string match in this event": max(compress(matches, is_here), default=0),
     }
     rows = [{**_NO_OBJECT, **common, "object": -1, "unit": 2 * type_id} for type_id, obj in menu.options if not obj]
     for rank, (obj, likeness) in enumerate(zip(objects, likenesses)):
@@ -101,7 +105,9 @@ def _describe(menu: SpanMenu, settings: FeatureSettings) -> list[Values]:
                 "named in any event": len(obj.events) > 1 or -1 not in obj.events,
                 "shares an event with the object before": not events_before.isdisjoint(obj.events),
                 "follows the same object": (
-                    before is not None and before is _object_before(state, obj.steps[0], settings.steps_back)
+                    before is not None
+                    and before.number < obj.number
+                    and before is _object_before(state, obj.steps[0], settings.steps_back)
                 ),
                 "recency": rank,
                 "sentences since": span.sentence - last.sentence,
@@ -125,8 +131,10 @@ def _successor(state: State, step: int, objects: list[ObjectState], steps_back: 
     type_ids = state.document.steps[step].type_ids
     for earlier in range(step - 1, max(step - steps_back - 1, -1), -1):
         if (last := state.touched[earlier]) and last.type_id in type_ids:
-            later = (obj for obj in objects if last.steps[0] < min(earlier, obj.steps[0]))
-            return min(later, key=lambda obj: obj.steps[0], default=None)
+            if last.steps[0] == earlier:  # that mention began its object
+                return None
+            later = [obj.number for obj in objects if obj.number > last.number]
+            return state.objects[min(later)] if later else None
     return None
 
 
@@ -135,6 +143,6 @@ def _object_before(state: State, step: int, steps_back: int) -> ObjectState | No
     spans = state.document.steps
     for earlier in range(step - 1, max(step - steps_back - 1, -1), -1):
         obj = state.touched[earlier]
-        if obj and spans[earlier].mention is not None and obj.type_id not in spans[step].type_ids:
+        if obj and obj.type_id not in spans[step].type_ids and spans[earlier].mention is not None:
             return obj
     return None

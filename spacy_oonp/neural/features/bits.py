@@ -1,7 +1,10 @@
 """Features reach the network as bits: one for each threshold that a value reaches."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import starmap
+from operator import itemgetter
+from struct import Struct
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,6 +28,12 @@ Values = dict[str, Any]  # by name: a number, or an array of them
 def sparse(values: Values | None = None, **more: Any) -> Values:
     """A feature that is not listed is zero."""
     return defaultdict(int, values or {}, **more)
+
+
+def as_array(rows: Iterable[Values], names: Sequence[str]) -> np.ndarray:
+    """[rows, names]. `struct` converts Python's numbers several times faster than NumPy does."""
+    packed = starmap(Struct(f"{len(names)}f").pack, map(itemgetter(*names), rows))
+    return np.frombuffer(bytearray().join(packed), dtype=np.float32).reshape(-1, len(names))
 
 
 class FeatureBits:

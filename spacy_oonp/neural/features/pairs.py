@@ -1,6 +1,6 @@
 """Symbolic features of the second look, for a whole batch at once."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
@@ -83,9 +83,9 @@ def describe_pairs(menus: Sequence[PairMenu], bases: Mapping[State, int], featur
 def _anchor_rows(menu: PairMenu) -> list[tuple[int, ...]]:
     spans = [menu.state.document.spans[anchor] for anchor in menu.anchors.tolist()]
     nodes, type_ids = menu.nodes.tolist(), menu.type_ids[menu.nodes].tolist()
-    lengths = Counter((type_id, span.sentence) for type_id, span in zip(type_ids, spans))
+    lengths = Counter(zip(type_ids, [span.sentence for span in spans]))
     lasts = {node: i for i, node in enumerate(nodes)}
-    places: Counter[tuple[int, int]] = Counter()
+    places: dict[tuple[int, int], int] = defaultdict(int)
     seen = set()
     rows: list[tuple[int, ...]] = []
     for i, (span, node, type_id) in enumerate(zip(spans, nodes, type_ids)):

@@ -1,6 +1,6 @@
 """Features of a span that the text alone decides."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 from ...reading.document import Document
 from ...reading.kinds import Kind
@@ -39,19 +39,19 @@ def describe_spans(document: Document, settings: FeatureSettings) -> list[Values
         totals = Counter(span.key for span in spans)
         triggers = Counter((span.start, span.end, span.label) for span in spans if span.mention is None)
         in_events = {span.key for span in spans if span.event >= 0}
-        seen: Counter[object] = Counter()
+        seen: dict[object, int] = defaultdict(int)
         keys = [span.key for span in spans]
         words = list(map(comparer(settings.word_pattern, settings.max_compared).words, keys))
         for i, span in enumerate(spans):
             key, place = span.key, (span.start, span.end, span.label)
             earlier = [other for other in keys[max(i - settings.neighbours, 0) : i] if other != key]
             later = [other for other in keys[i + 1 : i + settings.neighbours] if other != key]
-            shares = [
-                (len(words[i] & words[j]) / len(words[i]), spans[j].event)
-                for j in range(i + 1, min(i + settings.word_neighbours, len(spans)))
-                if spans[j].label == span.label and not words[i].isdisjoint(words[j])
-            ]
-            elsewhere = [share for share, event in shares if event not in (-1, span.event)]
+            own, shared, shared_elsewhere = words[i], 0, 0  # the most words in one later mention
+            for j in range(i + 1, min(i + settings.word_neighbours, len(spans))):
+                if not own.isdisjoint(words[j]) and spans[j].label == span.label:
+                    shared = max(shared, count := len(own & words[j]))
+                    if spans[j].event not in (-1, span.event):
+                        shared_elsewhere = max(shared_elsewhere, count)
             rows.append(
                 {
                     "tokens": span.last - span.first + 1,
@@ -60,18 +60,18 @@ def describe_spans(document: Document, settings: FeatureSettings) -> list[Values
                     "tokens before": span.first,
                     "tokens after": len(document.token_starts) - span.last,
                     "earlier events on the same trigger": seen[place],
-                    "later events on the same trigger": triggers[place] - seen[place] - 1,
+                    "later events on the same trigger": triggers.get(place, 0) - seen[place] - 1,
                     "same string earlier": seen[key],
                     "same string later": totals[key] - seen[key] - 1,
                     "part of an earlier string": key in "\n".join(earlier),
                     "part of a later string": key in "\n".join(later),
-                    "holds a later string": any(other in key for other in later),
+                    "holds a later string": any(map(key.__contains__, later)),
                     "in an event": span.event >= 0,
                     "events begun": span.latest_event + 1,
                     "events to come": len(document.event_indices) - span.latest_event - 1,
                     "same string in some event": key in in_events,
-                    "share of words in one later mention": max((share for share, _ in shares), default=0),
-                    "share of words in one later mention in another event": max(elsewhere, default=0),
+                    "share of words in one later mention": shared / len(own),
+                    "share of words in one later mention in another event": shared_elsewhere / len(own),
                 }
             )
             seen[key] += 1

@@ -1,7 +1,9 @@
 """How alike two mentions are as strings."""
 
 import re
+from collections.abc import Sequence
 from functools import cache, lru_cache
+from itertools import repeat
 from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
@@ -32,13 +34,13 @@ class _Parts(NamedTuple):
 
 
 def longest_common_string(a: str, b: str) -> int:
-    best = start = 0
-    while start + best < len(a):
-        if a[start : start + best + 1] in b:
-            best += 1
-        else:
-            start += 1
-    return best
+    """Its length. A window moves along `a`, and grows by one character whenever `b` holds it."""
+    window = ""
+    for character in a:
+        window += character
+        if window not in b:
+            window = window[1:]
+    return len(window)
 
 
 class Comparer:
@@ -49,6 +51,9 @@ class Comparer:
         self._parts = lru_cache(maxsize=1 << 12)(self._split)
         self.words = lru_cache(maxsize=1 << 12)(self._words)
         self.likeness = lru_cache(maxsize=1 << 16)(self._likeness)
+
+    def best_likeness(self, first: str, others: Sequence[str]) -> Likeness:
+        return max(map(self.likeness, repeat(first), others))
 
     def _split(self, text: str) -> _Parts:
         text = text[: self._max_compared] or " "
@@ -63,12 +68,13 @@ class Comparer:
         b, words_b, set_b, digits_b, spaced_b = self._parts(second)
         if not (spaced_a or spaced_b or (a.isascii() and b.isascii())):
             words_a, words_b, set_a, set_b = list(a), list(b), set(a), set(b)
-        common = longest_common_string(a, b) if len(a) < len(b) else longest_common_string(b, a)
+        shorter, longer = (a, b) if len(a) < len(b) else (b, a)
+        common = longest_common_string(shorter, longer)
         return Likeness(
             common / len(a),
             common / len(b),
-            LCSseq.similarity(a, b) / min(len(a), len(b)),
-            len(set_a & set_b) / min(len(set_a), len(set_b)),
+            LCSseq.similarity(a, b) / len(shorter),
+            0 if set_a.isdisjoint(set_b) else len(set_a & set_b) / min(len(set_a), len(set_b)),
             words_a[0] == words_b[0],
             words_a[-1] == words_b[-1],
             not (digits_a <= digits_b or digits_b <= digits_a),
