@@ -6,6 +6,7 @@ encoder and writing the ontology. Each figure is the best of several passes, in 
 
 import argparse
 import resource
+import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
 from itertools import cycle
@@ -18,7 +19,6 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_oonp import Record, make_example, read_records
-from spacy_oonp.neural.features.strings import comparer
 
 CORPUS = Path(__file__).parents[2] / "assets" / "theft-en"
 
@@ -40,12 +40,20 @@ def joined(docs: Iterable[Doc], tokens: int) -> Doc:
     return Doc.from_docs(parts)
 
 
+def clear_caches() -> None:
+    """Or later passes would find every name parsed, and every pair of strings compared, already."""
+    for name, module in list(sys.modules.items()):
+        for function in vars(module).values() if name.startswith("spacy_oonp.") else ():
+            if hasattr(function, "cache_clear") and function.cache_info().maxsize:
+                function.cache_clear()
+
+
 def rate(run: Run, docs: Sequence[Doc], passes: int) -> float:
     """Tokens a second."""
     seconds = []
     for _ in range(passes):
         fresh = [doc.copy() for doc in docs]
-        comparer.cache_clear()  # or later passes would find every pair of strings compared already
+        clear_caches()
         started = time.process_time()
         run(fresh)
         seconds.append(time.process_time() - started)

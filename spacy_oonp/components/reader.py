@@ -175,8 +175,9 @@ class Reader(TorchPipe):
     def document(self, doc: Doc, *, is_train: bool = False) -> Document:
         """The Doc as the reader sees it. In training, its spans may be damaged, or be the earlier stages' guesses."""
         words, mentions = self.words(doc), self.sources.mentions(doc)
-        labels = tuple(sorted({mention["label"] for mention in mentions}))
-        action_space = self.action_space or action_space_of_labels(labels, self._reading)
+        if (action_space := self.action_space) is None:
+            labels = tuple(sorted({mention["label"] for mention in mentions}))
+            action_space = action_space_of_labels(labels, self._reading)
         text = words.layout.source
         events = self.sources.events(doc, action_space, mentions, len(text))
         if is_train and words.guesses and random.random() < self.upstream_rate:

@@ -104,9 +104,8 @@ class SpanFinder(TorchPipe):
         for doc, candidates in zip(docs, found):
             # As with spaCy's NER, what an earlier component found stays.
             preset = doc.ents if self.key == "ents" else ()
-            candidates = [
-                c for c in candidates if not any(e.start_char < c.end and c.start < e.end_char for e in preset)
-            ]
+            for ent in preset:
+                candidates = [c for c in candidates if c.end <= ent.start_char or ent.end_char <= c.start]
             spans = [covering_span(doc, *c[:3]) for c in candidates if not c.is_faint]
             offers = self._offers(candidates) if self.cfg["least"] or self.key == "events" else None
             if self.key == "ents":
@@ -202,7 +201,8 @@ class SpanFinder(TorchPipe):
 
 def _beside(spans: Sequence[Span], others: Sequence[Span]) -> list[Span]:
     """The spans that share no token with the others. A merged token may hold words of both."""
-    return [span for span in spans if not any(other.start < span.end and span.start < other.end for other in others)]
+    taken = {token for other in others for token in range(other.start, other.end)}
+    return [span for span in spans if taken.isdisjoint(range(span.start, span.end))]
 
 
 def _is_partial(example: Example) -> bool:

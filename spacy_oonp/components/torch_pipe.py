@@ -20,12 +20,16 @@ SAMPLE_SIZE = 10  # examples that a model is sized on
 
 class TorchPipe(SavedPipe):
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        """The garbage collector waits until a batch's predictions are freed, so it never has to scan them."""
+        """Texts of like length go together, since a run takes as many steps as its longest.
+
+        The garbage collector waits until a run's predictions are freed, so it never has to scan them.
+        """
         for batch in minibatch(stream, batch_size):
-            for docs in split_by_size(batch, len):
-                with collector_paused():
-                    done = list(super().pipe(docs, batch_size=len(docs)))
-                yield from done
+            done: set[Doc] = set()  # an error handler may drop some
+            with collector_paused():
+                for docs in split_by_size(sorted(batch, key=len), len):
+                    done.update(super().pipe(docs, batch_size=len(docs)))
+            yield from (doc for doc in batch if doc in done)
 
     def _inputs(self, docs: Sequence[Doc], job: Job) -> tuple[list[Doc], Job]:
         """What the model takes, for a job that needs one vector for each of the Docs' words."""

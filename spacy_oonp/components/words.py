@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from dataclasses import asdict
+from functools import lru_cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -91,13 +92,16 @@ def _is_in_capitals(text: str, share: float) -> bool:
 _WORDS: WeakKeyDictionary[Doc, Words] = WeakKeyDictionary()
 
 
+_settings = lru_cache(maxsize=8)(LayoutSettings)  # they are asked for several times a Doc
+
+
 def save_layout(is_on: bool) -> dict[str, Any] | None:
     """For a component's `cfg`."""
     return asdict(LAYOUT) if is_on else None
 
 
 def load_layout(saved: dict[str, Any] | None) -> LayoutSettings | None:
-    return LayoutSettings(**saved) if saved else None
+    return _settings(**saved) if saved else None
 
 
 def words_of(doc: Doc, settings: LayoutSettings | None, tokenize: Tokenize | None = None) -> Words:

@@ -1,6 +1,7 @@
 """Turn the reader's probabilities into scores that say how often a fact is right (Platt scaling, by kind of fact)."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from functools import lru_cache
 from math import exp, log
 from typing import Any, NamedTuple
 
@@ -134,7 +135,12 @@ def rescore(record: dict[str, Any], curves: Curves) -> None:
         slope, shift = curves[kind]
         for fact in facts:
             if "score" in fact:
-                fact["score"] = round(1 / (1 + exp(-slope * _log_odds(fact["score"]) - shift)), 3)
+                fact["score"] = _through_curve(fact["score"], slope, shift)
+
+
+@lru_cache(maxsize=1 << 13)  # scores have three decimals, so the same ones recur
+def _through_curve(score: float, slope: float, shift: float) -> float:
+    return round(1 / (1 + exp(-slope * _log_odds(score) - shift)), 3)
 
 
 def _log_odds(score: float) -> float:

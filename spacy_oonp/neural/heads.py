@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from .carry_on import Memory
-from .features.bits import FeatureBits, Table, Values, as_array
+from .features.bits import FeatureBits, Table, as_array, by_name
 from .features.settings import FeatureSettings
 from .layers import Dropout, take
 from .settings import Settings
@@ -19,24 +19,27 @@ class OptionHead(nn.Module):
 
     Besides features, `describe` gives each option its "span" (the step that acts), its "object" (that object's latest
     step, or -1) and its output "unit". `bias` and `prior` (by feature name) are its first weights, which steer
-    the first samples when it learns from rewards.
+    the first samples when it learns from rewards. An option's row is a dict, or with `order` a tuple of those names.
     """
 
     def __init__(
         self,
         settings: Settings,
-        describe: Callable[[Any, FeatureSettings], list[Values]],
+        describe: Callable[[Any, FeatureSettings], list[Any]],
         features: Table,
         *,
         units: int,
         bias: float,
         prior: Mapping[str, float],
+        order: Sequence[str] = (),
     ) -> None:
         super().__init__()
         width = settings.hidden_width
         self._describe, self._symbols = describe, settings.symbols
         self.bits = FeatureBits(features, settings.features)
         self._columns = ["span", "object", "unit", *self.bits.features]
+        self._order = order
+        self._places = np.array([order.index(name) for name in self._columns if order])
         self.dropout = Dropout()
         self.vectors = nn.Linear(3 * width, width)
         self.symbols = nn.Linear(len(self.bits.names), width, bias=False)
@@ -53,7 +56,11 @@ class OptionHead(nn.Module):
 
     def prepare(self, menus: Sequence[Any], bases: Mapping[Any, int]) -> np.ndarray:
         """Describe the menus as their states are now: one row an option, with steps turned into memory rows."""
-        rows = as_array((row for menu in menus for row in self._describe(menu, self._symbols)), self._columns)
+        described = [row for menu in menus for row in self._describe(menu, self._symbols)]
+        if self._order:
+            rows = as_array(described, len(self._order)).take(self._places, axis=1)
+        else:
+            rows = by_name(described, self._columns)
         offsets = np.array([bases[menu.state] for menu in menus]).repeat([len(menu.groups) for menu in menus])
         rows[:, :2] += offsets[:, None] * (rows[:, :2] >= 0)
         return rows
@@ -64,5 +71,5 @@ class OptionHead(nn.Module):
         spans, objects, units = rows[:, :3].T.astype(np.int64, order="C")
         span, other = take(memory.context, spans), take(memory.objects, objects % memory.objects.shape[0])
         bits = self.bits(rows[:, 3:], like=span)
-        hidden = self.dropout(torch.relu(self.vectors(torch.cat((span, other, span * other), 1)) + self.symbols(bits)))
-        return torch.linalg.vecdot(torch.cat((hidden, bits), 1), take(self.output, units))
+        hidden = self.vectors(torch.cat((span, other, span * other), 1)).addmm_(bits, self.symbols.weight.T).relu_()
+        return torch.linalg.vecdot(torch.cat((self.dropout(hidden), bits), 1), take(self.output, units))

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from ..reading.document import Document
 from ..reading.spans import Span
 from .antecedents import AntecedentScorer, AntecedentScores
-from .features.bits import FeatureBits, as_array
+from .features.bits import FeatureBits, by_name
 from .features.headings import headings
 from .features.spans import describe_spans
 from .layers import Dropout, Recurrence, as_index, on_joined, pool, ranges, take
@@ -103,7 +103,7 @@ class InlineMemory(nn.Module):
         text = self.dropout(torch.cat((*summary(encoded, "max"), pool(narrowed, inside, starts, "mean")), dim=1))
         direct = self.dropout(torch.cat(summary(vectors, "mean"), dim=1))
         features = (row for document in documents for row in describe_spans(document, self.settings.symbols))
-        symbols = self.bits(as_array(features, self.bits.features), like=text)
+        symbols = self.bits(by_name(features, self.bits.features), like=text)
         rows = self.text(text) + self.direct(direct) + 0.3 * self.symbols(symbols) + take(self.labels.weight, labels)
         if self.headings:
             rows = rows + self.headings(self.dropout(self._read_headings(vectors, documents)))

@@ -9,7 +9,7 @@ from ..reading.link_menus import LinkMenu, UnnamedLinkMenu
 from ..reading.menus import Menu, PropertyMenu, SpanMenu
 from ..reading.state import State
 from .carry_on import CarryOnMemory, lay_out
-from .features.assign import describe_assignments
+from .features.assign import ASSIGN_COLUMNS, describe_assignments, describe_assignments_by_label
 from .features.followed import describe_unnamed_links
 from .features.links import describe_links, written_out
 from .features.properties import describe_properties
@@ -42,11 +42,12 @@ class Network(nn.Module):
         head, prior = (RecallingHead, {}) if settings.symbols.antecedents else (OptionHead, strings)
         self.spans = head(
             settings,
-            describe_assignments,
+            describe_assignments_by_label if settings.symbols.by_label else describe_assignments,
             tables["assign"],
             units=2 * shape.n_classes,
             bias=3.5,
             prior={"assign": -4.5, **prior},
+            order=() if settings.symbols.by_label else ASSIGN_COLUMNS,
         )
         self.links = OptionHead(
             settings,

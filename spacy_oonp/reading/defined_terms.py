@@ -2,7 +2,8 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -21,6 +22,8 @@ _QUOTED = regex.compile(r"""(?:["“„«「『]|(?<!\w)['‘])\s*(\w.{0,60}?)[\
 _PIECE = regex.compile(rf"{SPACED_LETTER}+|\S")  # a word, or one character of a script without spaces
 _LONGEST_GAP = 16  # characters between two mentions of a list
 
+WordPairs = Callable[[], Collection[tuple[str, str]]]  # gives all pairs of neighbouring words in the text
+
 
 class Definition(NamedTuple):
     named: Span
@@ -34,7 +37,7 @@ def find_definitions(document: Document, names: Sequence[Name], lexicon: Lexicon
     """`names` are those of the document's mentions. A bracket that could be about another mention defines nothing."""
     if not _has_bracket_after_mention(document):
         return []
-    word_pairs = set(pairwise(WORD.findall(document.text)))
+    word_pairs = cache(lambda: set(pairwise(WORD.findall(document.text))))  # few texts need them
     ordered = sorted(zip(document.mentions, names), key=lambda pair: (pair[0].end, -pair[0].start))
     marked = {(span.type_ids, name.words) for span, name in ordered}
     found = []
@@ -63,11 +66,11 @@ def _has_bracket_after_mention(document: Document) -> bool:
     return ("(" in text or "（" in text) and any(_BRACKET.match(text, span.end) for span in document.mentions)
 
 
-def _with_small_article(term: str, lexicon: Lexicon, word_pairs: Collection[tuple[str, str]]) -> str:
+def _with_small_article(term: str, lexicon: Lexicon, word_pairs: WordPairs) -> str:
     """The term "The Tenant" becomes "the Tenant" if the text also writes it so."""
     small = term[0].lower() + term[1:]
     words = WORD.findall(small)
-    return small if tuple(words[:2]) in word_pairs and words[0] in lexicon.stop_words else term
+    return small if tuple(words[:2]) in word_pairs() and words[0] in lexicon.stop_words else term
 
 
 def _is_abbreviation(text: str, name: Name) -> bool:
@@ -80,9 +83,7 @@ def _is_abbreviation(text: str, name: Name) -> bool:
     return short != full and short[0] == full[0] and all(letter in remaining for letter in short)
 
 
-def _quoted_terms(
-    named: Span, bracket: regex.Match, lexicon: Lexicon, word_pairs: Collection[tuple[str, str]]
-) -> Iterator[Definition]:
+def _quoted_terms(named: Span, bracket: regex.Match, lexicon: Lexicon, word_pairs: WordPairs) -> Iterator[Definition]:
     """The first quotation in a bracket, and those that follow it as alternatives: ("Acme" or "the Company")."""
     done = 0
     for quoted in _QUOTED.finditer(bracket[1]):

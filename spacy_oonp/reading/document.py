@@ -127,6 +127,8 @@ class Document:
     def _openings(self, given: Sequence[GivenObject]) -> list[Span]:
         """The spans that make objects before the text is read. A given one has the tokens of its first mention."""
         documents = self.action_space.document_classes
+        if not documents and not given:
+            return []
         whole = replace(self._span({"start": 0, "end": len(self.text)}, None), key="\0")
         of_class = {obj.type_id: obj for obj in given}
         spans = [replace(whole, type_ids=(type_id,), given=of_class.get(type_id)) for type_id in documents]

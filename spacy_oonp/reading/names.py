@@ -56,11 +56,13 @@ def without_possessive(text: str) -> str:
 @lru_cache(maxsize=4096)
 def _split(text: str) -> tuple[Name, bool]:
     """All of the words as a name, and whether the first is abbreviated."""
-    text = without_possessive(text)
+    text, is_abbreviated = without_possessive(text), False
     if "." in text:
         text = _DOTTED.sub(lambda match: match[0].replace(".", "") + " ", text)
-    written = tuple(WORD.findall(text) or [text])
-    return Name("", tuple(map(str.casefold, written)), written), bool(_ABBREVIATED.match(text))
+        is_abbreviated = bool(_ABBREVIATED.match(text))
+    is_plain = text.isascii() and text.replace(" ", "").isalnum()
+    written = tuple(text.split() if is_plain else WORD.findall(text) or [text])
+    return Name("", tuple(map(str.casefold, written)), written), is_abbreviated
 
 
 def parse_name(text: str, lexicon: Lexicon, titles: Collection[str] = ()) -> Name:

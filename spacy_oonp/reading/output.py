@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
-from itertools import count, zip_longest
+from itertools import zip_longest
 from operator import itemgetter
 from typing import Any
 
 from ..evaluation.matching import Edge, Graph, Node
 from ..ontology.records import FORMAT_VERSION
 from ..ontology.records.joining import entries
-from .objects import ObjectState
+from .objects import ObjectState, Value
 from .spans import CERTAINTY, Span, is_faint
 from .state import State
 
@@ -30,7 +30,7 @@ def to_record(state: State, *, actions: bool = True) -> dict[str, Any]:
             link["until"] = period.until
         mentions = {document.steps[step].mention for step in period.evidence}
         link["evidence"] = sorted(mention for mention in mentions if mention is not None)
-        links.append(link | _score(period.score, state.objects[source].score, state.objects[target].score))
+        links.append(_scored(link, period.score, state.objects[source].score, state.objects[target].score))
     # A faint object that has a link is as likely as that link.
     certainties = {obj.number: obj.probability for obj in objects}
     for period in state.periods:
@@ -74,7 +74,9 @@ def kept_objects(state: State) -> list[ObjectState]:
 def _keep_sure_and_used_mentions(record: dict[str, Any]) -> None:
     """Leave out the faint mentions that nothing has taken, and number the others again."""
     mentions = record["mentions"]
-    record["mentions"] = [{key: value for key, value in data.items() if key != CERTAINTY} for data in mentions]
+    record["mentions"] = list(map(dict, mentions))
+    for data in record["mentions"]:
+        data.pop(CERTAINTY, None)
     if not any(map(is_faint, mentions)):
         return
     facts = list(entries({"objects": record["objects"]}))
@@ -123,17 +125,27 @@ def _ids(state: State, objects: list[ObjectState]) -> dict[int, str]:
     """The id that was given, or else the initial of the class and a count, in reading order: p1, i1, p2."""
     ids = {obj.number: obj.given.id for obj in objects if obj.given}
     given = set(ids.values())
-    counts: dict[str, Iterator[int]] = defaultdict(lambda: count(1))
+    counts: dict[str, int] = defaultdict(int)
     for obj in objects:
         initial = state.action_space.classes[obj.type_id][0].lower()
         initial = initial if initial.isalpha() else "o"
-        if not obj.given:
-            ids[obj.number] = next(id for n in counts[initial] if (id := f"{initial}{n}") not in given)
+        while obj.number not in ids:
+            counts[initial] += 1
+            if (id := f"{initial}{counts[initial]}") not in given:
+                ids[obj.number] = id
     return ids
 
 
-def _score(score: float | None, factor: float | None, other_factor: float | None = None) -> dict[str, float]:
-    return {} if score is None else {"score": round(score * ((factor or 1) * (other_factor or 1)), 3)}
+def _scored(entry: dict[str, Any], score: float | None, a: float | None, b: float | None = None) -> dict[str, Any]:
+    """Gives the entry the product of a score and its factors, unless there is no score."""
+    if score is not None:
+        entry["score"] = round(score * ((a or 1) * (b or 1)), 3)
+    return entry
+
+
+def _value(value: Value, obj: ObjectState, certainty: float) -> dict[str, Any]:
+    entry = {"value": value.text} if value.mention is None else {"mention": value.mention, "value": value.text}
+    return _scored(entry, value.score, obj.score, certainty)
 
 
 def _object(state: State, obj: ObjectState, id: str, indices: dict[int, int], certainty: float) -> dict[str, Any]:
@@ -149,19 +161,15 @@ def _object(state: State, obj: ObjectState, id: str, indices: dict[int, int], ce
     else:
         data["mentions"] = [span.mention for span in spans if span.mention is not None]
     for name, declared in spec.properties.items():
-        values = [
-            ({} if value.mention is None else {"mention": value.mention})
-            | {"value": value.text}
-            | _score(value.score, obj.score, certainty)
-            for value in sorted(obj.properties.get(name, ()), key=lambda value: value.mention or 0)
-        ]
+        held = sorted(obj.properties.get(name, ()), key=lambda value: value.mention or 0)
+        values = [_value(value, obj, certainty) for value in held]
         if declared.changes:
             data.setdefault("properties", {})[name] = _with_history(state, obj, name, certainty)
         elif declared.many:
             data.setdefault("properties", {})[name] = {"values": values}
         elif values or spec.document:  # a document lists every field, so that a sheet has every column
             data.setdefault("properties", {})[name] = values[0] if values else {"value": None}
-    return data | _score(obj.score, certainty)
+    return _scored(data, obj.score, certainty)
 
 
 def _with_history(state: State, obj: ObjectState, name: str, certainty: float) -> dict[str, Any]:
@@ -174,7 +182,7 @@ def _with_history(state: State, obj: ObjectState, name: str, certainty: float) -
         value: dict[str, Any] = {"value": shift.source}
         if isinstance(shift.source, Span):
             value = {"mention": shift.source.mention, "value": state.document.text_of(shift.source)}
-        value |= _score(shift.score, obj.score, certainty)
+        value = _scored(value, shift.score, obj.score, certainty)
         evidence = {steps[step].mention for step in shift.evidence} | {value.get("mention")}
         times = {"since": shift.offset} | ({"until": following.offset} if following else {})
         history.append(value | times | {"evidence": sorted(i for i in evidence if i is not None)})

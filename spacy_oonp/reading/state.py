@@ -210,7 +210,7 @@ def _put_last(objects: dict[int, ObjectState], obj: ObjectState) -> None:
 
 def _either(a: float, b: float) -> float:
     """The odds of two places add up, as they do in the loss that a span finder learns values by."""
-    return 1.0 if max(a, b) == 1 else (a + b - 2 * a * b) / (1 - a * b)
+    return 1.0 if a == 1 or b == 1 else (a + b - 2 * a * b) / (1 - a * b)
 
 
 def _strings(span: Span) -> list[str]:

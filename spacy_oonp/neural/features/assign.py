@@ -5,11 +5,12 @@ from itertools import compress, islice
 from ...reading.kinds import Kind
 from ...reading.menus import SpanMenu
 from ...reading.objects import ObjectState
+from ...reading.spans import Span
 from ...reading.state import State
-from .bits import COUNTS, SHARES, Feature, Values
+from .bits import COUNTS, SHARES, Feature, Row, Values
 from .labels import add_labels
 from .settings import FeatureSettings
-from .strings import SAME, UNLIKE, comparer
+from .strings import SAME, UNLIKE, Likeness, likeness, word_set
 
 ASSIGN_FEATURES = {
     "exact": Feature("lcs"),
@@ -41,89 +42,85 @@ ASSIGN_FEATURES = {
     "joined by name": Feature("lcs"),
     "assign": Feature(""),
 }
-_NO_OBJECT = dict.fromkeys(ASSIGN_FEATURES, 0)
+_OF_MENU = ("best string match", "objects that match as well", "best string match in this event")
+_OF_OBJECT = tuple(name for name in ASSIGN_FEATURES if name not in _OF_MENU)
+# Most options are of this kind, so their rows are tuples, which cost a fraction of what dicts do.
+ASSIGN_COLUMNS = ("span", "object", "unit", *_OF_MENU, *_OF_OBJECT)
+_NO_OBJECT = (0,) * len(_OF_OBJECT)
 _NO_WORDS: frozenset[str] = frozenset()
 
 
-def describe_assignments(menu: SpanMenu, settings: FeatureSettings) -> list[Values]:
-    """Each class has two output units: New, then Assign."""
-    rows = _describe(menu, settings)
-    if not settings.by_label:
-        return rows
+def describe_assignments_by_label(menu: SpanMenu, settings: FeatureSettings) -> list[Values]:
+    rows = (dict(zip(ASSIGN_COLUMNS, row)) for row in describe_assignments(menu, settings))
     return [add_labels(row, menu.state, menu.step, obj) for row, (_, obj) in zip(rows, menu.options)]
 
 
-def _describe(menu: SpanMenu, settings: FeatureSettings) -> list[Values]:
+def describe_assignments(menu: SpanMenu, settings: FeatureSettings) -> list[Row]:
+    """In the order of ASSIGN_COLUMNS. Each class has two output units: New, then Assign."""
     span, state, step = menu.span, menu.state, menu.step
     spans, key, event = state.document.steps, span.key, span.event
     if not (objects := [obj for _, obj in menu.options if obj]):
-        return [{**_NO_OBJECT, "span": step, "object": -1, "unit": 2 * type_id} for type_id, _ in menu.options]
-    compare = comparer(settings.word_pattern, settings.max_compared)
+        return [(step, -1, 2 * type_id, 0, 0, 0, *_NO_OBJECT) for type_id, _ in menu.options]
     before = _object_before(state, step, settings.steps_back)
     events_before = before.events - {-1} if before else set()
     successor = _successor(state, step, objects, settings.steps_back)
-    words = compare.words(key)
-    likenesses, shared = [], []
-    for obj in objects:
-        # Equal pronouns are no evidence, so a pronoun is compared with nothing.
-        if span.kind is Kind.PRONOUN or not obj.keys:
-            likenesses.append(UNLIKE)
-            shared.append(_NO_WORDS)
-        else:
-            spellings = list(islice(obj.keys, settings.spellings))
-            likenesses.append(SAME if key in obj.keys else compare.best_likeness(key, spellings))
-            shared.append(words & compare.words(" ".join(spellings)))
+    words = word_set(key, settings.word_pattern)
+    likenesses, shared = _compare(span, words, objects, settings)
     sharing = [word for own in shared for word in own]
-    rare = {word for word in sharing if sharing.count(word) == 1}
-    matches = [0.9 * likeness.of_first + 0.1 * likeness.of_second for likeness in likenesses]
+    matches = [0.9 * alike[0] + 0.1 * alike[1] for alike in likenesses]  # by the longest common string
     is_here = [event >= 0 and event in obj.events for obj in objects]
     best = max(matches)
-    common = {
-        "span": step,
-        "best string match": best,
-        "objects that match as well": len([match for match in matches if match > 0.9 * best]),
-        "best string match in this event": max(compress(matches, is_here), default=0),
-    }
-    rows = [{**_NO_OBJECT, **common, "object": -1, "unit": 2 * type_id} for type_id, obj in menu.options if not obj]
-    for rank, (obj, likeness) in enumerate(zip(objects, likenesses)):
+    as_good = len([match for match in matches if match > 0.9 * best])
+    best_here = max(compress(matches, is_here), default=0)
+    rows: list[Row] = [
+        (step, -1, 2 * type_id, best, as_good, best_here, *_NO_OBJECT) for type_id, obj in menu.options if not obj
+    ]
+    for rank, (obj, alike, own_words) in enumerate(zip(objects, likenesses, shared)):
         last = spans[obj.steps[-1]]
-        rows.append(
-            {
-                "object": obj.steps[-1],
-                "unit": 2 * obj.type_id + 1,
-                "exact": key in obj.keys,
-                "lcs / mention": likeness.of_first,
-                "lcs / object": likeness.of_second,
-                "subsequence": likeness.subsequence,
-                "shared words": likeness.words,
-                "same first word": likeness.same_first,
-                "same last word": likeness.same_last,
-                "other digits": likeness.other_digits,
-                "same event as its last mention": event >= 0 and event == last.event,
-                "named in this event": is_here[rank],
-                "events since": span.latest_event - last.latest_event,
-                "named in any event": len(obj.events) > 1 or -1 not in obj.events,
-                "shares an event with the object before": not events_before.isdisjoint(obj.events),
-                "follows the same object": (
-                    before is not None
-                    and before.number < obj.number
-                    and before is _object_before(state, obj.steps[0], settings.steps_back)
-                ),
-                "recency": rank,
-                "sentences since": span.sentence - last.sentence,
-                "clauses since": span.clause - last.clause,
-                "overlaps": span.start < last.end,
-                "mentions": len(obj.steps),
-                "next after the last one assigned": obj is successor,
-                "words that only it shares": len(shared[rank] & rare),
-                "share of words in any of its mentions": len(shared[rank]) / len(words),
-                "behind the best string match": best - matches[rank],
-                "joined by name": span.thing is not None and span.thing in obj.things,
-                "assign": 1,
-                **common,
-            }
+        is_later = before is not None and before.number < obj.number
+        option = step, obj.steps[-1], 2 * obj.type_id + 1, best, as_good, best_here
+        features = (
+            event >= 0 and event == last.event,  # same event as its last mention
+            is_here[rank],  # named in this event
+            span.latest_event - last.latest_event,  # events since
+            len(obj.events) > 1 or -1 not in obj.events,  # named in any event
+            not events_before.isdisjoint(obj.events),  # shares an event with the object before
+            is_later and before is _object_before(state, obj.steps[0], settings.steps_back),  # follows the same object
+            rank,  # recency
+            span.sentence - last.sentence,  # sentences since
+            span.clause - last.clause,  # clauses since
+            span.start < last.end,  # overlaps
+            len(obj.steps),  # mentions
+            obj is successor,  # next after the last one assigned
+            sum([sharing.count(word) == 1 for word in own_words]) if own_words else 0,  # words that only it shares
+            len(own_words) / len(words),  # share of words in any of its mentions
+            best - matches[rank],  # behind the best string match
+            span.thing is not None and span.thing in obj.things,  # joined by name
+            1,  # assign
         )
+        rows.append((*option, key in obj.keys, *alike, *features))
     return rows
+
+
+def _compare(
+    span: Span, words: frozenset[str], objects: list[ObjectState], settings: FeatureSettings
+) -> tuple[list[Likeness], list[frozenset[str]]]:
+    """For each object, the span's best likeness to one of its strings, and the words that it shares with any."""
+    likenesses, shared = [], []
+    for obj in objects:
+        best, common = UNLIKE, _NO_WORDS
+        # Equal pronouns are no evidence, so a pronoun is compared with nothing.
+        if obj.keys and span.kind is not Kind.PRONOUN:
+            spellings = list(islice(obj.keys, settings.spellings))
+            common = words & word_set(" ".join(spellings), settings.word_pattern)
+            if span.key in obj.keys:
+                best = SAME
+            else:
+                for other in spellings:
+                    best = max(best, likeness(span.key, other, settings.max_compared))
+        likenesses.append(best)
+        shared.append(common)
+    return likenesses, shared
 
 
 def _successor(state: State, step: int, objects: list[ObjectState], steps_back: int) -> ObjectState | None:

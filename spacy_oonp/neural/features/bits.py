@@ -23,6 +23,7 @@ class Feature(NamedTuple):
 
 Table = Mapping[str, Feature]  # by name
 Values = dict[str, Any]  # by name: a number, or an array of them
+Row = tuple[float, ...]
 
 
 def sparse(values: Values | None = None, **more: Any) -> Values:
@@ -30,10 +31,15 @@ def sparse(values: Values | None = None, **more: Any) -> Values:
     return defaultdict(int, values or {}, **more)
 
 
-def as_array(rows: Iterable[Values], names: Sequence[str]) -> np.ndarray:
-    """[rows, names]. `struct` converts Python's numbers several times faster than NumPy does."""
-    packed = starmap(Struct(f"{len(names)}f").pack, map(itemgetter(*names), rows))
-    return np.frombuffer(bytearray().join(packed), dtype=np.float32).reshape(-1, len(names))
+def as_array(rows: Iterable[Row], width: int) -> np.ndarray:
+    """`struct` converts Python's numbers several times faster than NumPy does."""
+    packed = bytearray().join(starmap(Struct(f"{width}f").pack, rows))
+    return np.frombuffer(packed, dtype=np.float32).reshape(-1, width)
+
+
+def by_name(rows: Iterable[Values], names: Sequence[str]) -> np.ndarray:
+    """[rows, names]"""
+    return as_array(map(itemgetter(*names), rows), len(names))
 
 
 class FeatureBits:

@@ -6,7 +6,7 @@ from ...reading.document import Document
 from ...reading.kinds import Kind
 from .bits import SHARES, Feature, Values, sparse
 from .settings import FeatureSettings
-from .strings import comparer
+from .strings import word_set
 
 SPAN_FEATURES = {
     "tokens": Feature("", (2, 3, 5, 8, 13)),
@@ -41,7 +41,7 @@ def describe_spans(document: Document, settings: FeatureSettings) -> list[Values
         in_events = {span.key for span in spans if span.event >= 0}
         seen: dict[object, int] = defaultdict(int)
         keys = [span.key for span in spans]
-        words = list(map(comparer(settings.word_pattern, settings.max_compared).words, keys))
+        words = [word_set(key, settings.word_pattern) for key in keys]
         for i, span in enumerate(spans):
             key, place = span.key, (span.start, span.end, span.label)
             earlier = [other for other in keys[max(i - settings.neighbours, 0) : i] if other != key]

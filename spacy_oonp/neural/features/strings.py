@@ -1,36 +1,16 @@
 """How alike two mentions are as strings."""
 
 import re
-from collections.abc import Sequence
-from functools import cache, lru_cache
-from itertools import repeat
-from typing import NamedTuple
+from functools import lru_cache
 
 from rapidfuzz.distance import LCSseq
 
+# The values of the features from "lcs / mention" to "other digits". It is a plain tuple, since the garbage collector
+# soon stops scanning those, and the cache holds many.
+Likeness = tuple[float, float, float, float, bool, bool, bool]
 
-class Likeness(NamedTuple):
-    """In a script without spaces, characters stand for words."""
-
-    of_first: float  # the longest common string, as a share of the first string
-    of_second: float
-    subsequence: float  # the longest common subsequence, as a share of the shorter string
-    words: float  # the share of words in common
-    same_first: bool  # word
-    same_last: bool
-    other_digits: bool  # each has digits that the other lacks
-
-
-SAME = Likeness(1, 1, 1, 1, True, True, False)
-UNLIKE = Likeness(0, 0, 0, 0, False, False, False)
-
-
-class _Parts(NamedTuple):
-    text: str
-    words: list[str]
-    word_set: set[str]
-    digits: set[str]
-    has_words: bool  # its script has spaces between words
+SAME: Likeness = (1, 1, 1, 1, True, True, False)
+UNLIKE: Likeness = (0, 0, 0, 0, False, False, False)
 
 
 def longest_common_string(a: str, b: str) -> int:
@@ -43,42 +23,35 @@ def longest_common_string(a: str, b: str) -> int:
     return len(window)
 
 
-class Comparer:
-    """Remembers its latest answers, since the same strings are compared again and again."""
-
-    def __init__(self, word_pattern: str, max_compared: int) -> None:
-        self._word_pattern, self._max_compared = re.compile(word_pattern), max_compared
-        self._parts = lru_cache(maxsize=1 << 12)(self._split)
-        self.words = lru_cache(maxsize=1 << 12)(self._words)
-        self.likeness = lru_cache(maxsize=1 << 16)(self._likeness)
-
-    def best_likeness(self, first: str, others: Sequence[str]) -> Likeness:
-        return max(map(self.likeness, repeat(first), others))
-
-    def _split(self, text: str) -> _Parts:
-        text = text[: self._max_compared] or " "
-        words = text.split() or [" "]
-        return _Parts(text, words, set(words), set(filter(str.isdigit, text)), " " in text)
-
-    def _words(self, text: str) -> frozenset[str]:
-        return frozenset(self._word_pattern.findall(text) or [text])
-
-    def _likeness(self, first: str, second: str) -> Likeness:
-        a, words_a, set_a, digits_a, spaced_a = self._parts(first)
-        b, words_b, set_b, digits_b, spaced_b = self._parts(second)
-        if not (spaced_a or spaced_b or (a.isascii() and b.isascii())):
-            words_a, words_b, set_a, set_b = list(a), list(b), set(a), set(b)
-        shorter, longer = (a, b) if len(a) < len(b) else (b, a)
-        common = longest_common_string(shorter, longer)
-        return Likeness(
-            common / len(a),
-            common / len(b),
-            LCSseq.similarity(a, b) / len(shorter),
-            0 if set_a.isdisjoint(set_b) else len(set_a & set_b) / min(len(set_a), len(set_b)),
-            words_a[0] == words_b[0],
-            words_a[-1] == words_b[-1],
-            not (digits_a <= digits_b or digits_b <= digits_a),
-        )
+@lru_cache(maxsize=1 << 12)
+def word_set(text: str, pattern: str) -> frozenset[str]:
+    return frozenset(re.findall(pattern, text) or [text])
 
 
-comparer = cache(Comparer)  # a network keeps only its settings, so that it can be pickled
+@lru_cache(maxsize=1 << 16)  # the same strings are compared again and again, in a long text and in training
+def likeness(first: str, second: str, max_compared: int) -> Likeness:
+    """In a script without spaces, characters stand for words."""
+    a, b = first[:max_compared] or " ", second[:max_compared] or " "
+    if " " in a or " " in b or (a.isascii() and b.isascii()):
+        words_a, words_b = a.split() or [" "], b.split() or [" "]
+    else:
+        words_a, words_b = list(a), list(b)
+    shorter, longer = (a, b) if len(a) < len(b) else (b, a)
+    common, shared = longest_common_string(shorter, longer), set(words_a).intersection(words_b)
+    return (
+        common / len(a),
+        common / len(b),
+        LCSseq.similarity(a, b) / len(shorter),  # the longest common subsequence
+        len(shared) / min(len(set(words_a)), len(set(words_b))) if shared else 0,
+        words_a[0] == words_b[0],
+        words_a[-1] == words_b[-1],
+        _have_other_digits(shorter, longer),
+    )
+
+
+def _have_other_digits(a: str, b: str) -> bool:
+    """Whether each has digits that the other lacks."""
+    if a.replace(" ", "").isalpha():
+        return False
+    digits_a, digits_b = set(filter(str.isdigit, a)), set(filter(str.isdigit, b))
+    return not (digits_a <= digits_b or digits_b <= digits_a)
