@@ -7,7 +7,7 @@ weights to it. Here the module is built from saved sizes, and its weights are pl
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, Protocol, cast, runtime_checkable
+from typing import Any, cast
 
 import numpy as np
 import srsly
@@ -29,13 +29,6 @@ Tok2Vec = Model[list[Doc], list[Floats2d]]
 Build = Callable[[dict[str, Any]], nn.Module]
 # Takes the module and the token vectors of all Docs, [tokens, width]. In training it returns a tensor to derive.
 Job = Callable[[Any, Tensor], Any]
-
-
-@runtime_checkable
-class Listener(Protocol):
-    """A layer that receives its vectors from another component, as those of spaCy and spacy-transformers do."""
-
-    def receive(self, batch_id: int, outputs: Any, backprop: Any) -> None: ...
 
 
 class ModuleShim(Shim):
@@ -168,7 +161,8 @@ def no_backprop(gradients: Any) -> list[Doc]:
 
 
 def listens(model: Model) -> bool:
-    return any(isinstance(node, Listener) for node in model.layers[0].walk())
+    """Whether a layer receives its vectors from another component, as those of spaCy and spacy-transformers do."""
+    return any(hasattr(node, "receive") for node in model.layers[0].walk())
 
 
 def build_module(model: Model, docs: list[Doc], **sizes: Any) -> None:
@@ -197,6 +191,8 @@ def run_job(
     docs = docs if listens(model) else [doc for doc in docs if len(doc)]
     arrays, backprop_tok2vec = model.layers[0](docs, is_train)
     vectors = xp2torch(model.ops.xp.concatenate([array for array in arrays if len(array)]))
+    lengths = [len(array) for array in arrays]
+    del arrays  # so that the job can use their memory, which is cheaper than to fetch more
     if not is_train and listens(model) and not vectors.any():
         raise ModelError(
             "This component listens to an encoder that has not read these Docs. Add the encoder before it, as in "
@@ -217,8 +213,6 @@ def run_job(
         if not vectors.requires_grad:
             return []
         d_vectors = torch2xp(vectors.grad if vectors.grad is not None else torch.zeros_like(vectors))
-        return backprop_tok2vec(
-            model.ops.xp.split(d_vectors, np.cumsum([len(array) for array in arrays])[:-1].tolist())
-        )
+        return backprop_tok2vec(model.ops.xp.split(d_vectors, np.cumsum(lengths)[:-1].tolist()))
 
     return result, backprop

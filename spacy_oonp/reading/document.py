@@ -102,21 +102,16 @@ class Document:
 
     def _span(self, data: dict[str, Any], mention: int | None, *, is_event: bool = False) -> Span:
         start, end, certainty = data["start"], data["end"], data.get(CERTAINTY, SURE)
-        return Span(
-            start=start,
-            end=end,
-            label=data.get("label"),
-            key="" if mention is None else words_key(self._mention_texts[mention]),
-            first=max(bisect_right(self.token_starts, start) - 1, 0),
-            last=max(bisect_left(self.token_starts, end) - 1, 0),
-            sentence=bisect_right(self.sentence_ends, start),
-            clause=bisect_right(self._clause_ends, start),
-            mention=mention,
-            is_event=is_event,
-            identity=Identity(kb_id, frozenset([KB_ID])) if (kb_id := data.get("kb_id")) else None,
-            probability=certainty.probability,
-            is_faint=certainty.is_faint,
+        key = "" if mention is None else words_key(self._mention_texts[mention])
+        first, last = bisect_right(self.token_starts, start) - 1, bisect_left(self.token_starts, end) - 1
+        sentence, clause = bisect_right(self.sentence_ends, start), bisect_right(self._clause_ends, start)
+        span = Span(
+            start, end, data.get("label"), key, max(first, 0), max(last, 0), sentence, clause, mention, is_event
         )
+        span.probability, span.is_faint = certainty
+        if kb_id := data.get("kb_id"):
+            span.identity = Identity(kb_id, frozenset([KB_ID]))
+        return span
 
     @cached_property
     def sentences_with_values(self) -> dict[str, set[int]]:

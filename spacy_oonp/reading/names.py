@@ -85,11 +85,11 @@ def read_names(document: Document, lexicon: Lexicon) -> list[Name]:
     before = [_word_before(document.text, span, ends, lexicon) for span in spans]
     names = [parse_name(text, lexicon) for text in texts]
     # "Judge" in front of the mention "Anna Kowal" shows that the mention "Judge Kowal" has a title.
-    shown = {word for word, name in zip(before, names) if len(name.words) > 1} - {""}
+    shown = {word for word, name in zip(before, names) if word and len(name.words) > 1}
     # "the Court" shows that "The Court" has an article. "Will Smith" has none, although "will" is a stop word.
     shown |= {name.title for name in names if name.title in lexicon.stop_words}
     names = [parse_name(text, lexicon, shown) if name.words[0] in shown else name for text, name in zip(texts, names)]
-    opening = {name.title for name in names}
+    opening = {name.title for name in names if name.title}
     return [
         name._replace(title=word) if not name.title and (word in lexicon.abbreviations or word in opening) else name
         for word, name in zip(before, names)

@@ -53,10 +53,11 @@ class PairMenu:
         gaps = np.maximum(np.maximum(starts[left] - ends[right], starts[right] - ends[left]), 0)
         order = np.lexsort((gaps, keys))
         self.left, self.right = left[order], right[order]
-        keys, self.pair_starts = np.unique(keys[order], return_index=True)
-        self.sources, self.targets = np.divmod(keys, max(len(self.type_ids), 1))
+        keys = keys[order]
+        self.pair_starts = (keys != np.concatenate([[-1], keys[:-1]])).nonzero()[0]
+        self.sources, self.targets = np.divmod(keys[self.pair_starts], max(len(self.type_ids), 1))
 
-        if len(keys) > MAX_PAIRS or len(keys) * len(action_space.slots) > MAX_OPTIONS:
+        if len(self.sources) > MAX_PAIRS or len(self.sources) * len(action_space.slots) > MAX_OPTIONS:
             self._check_size()
         fits = action_space.fits[self.type_ids[self.sources], self.type_ids[self.targets]]
         self.pairs, self.slots = (places.astype(np.int32) for places in np.nonzero(fits))
@@ -80,7 +81,7 @@ class PairMenu:
         action_space, n_nodes = self.state.action_space, len(self.type_ids)
         is_many = action_space.many_slots[self.slots]
         is_single = action_space.single_slots[self.slots] | is_many
-        singles, others = np.flatnonzero(is_single), np.flatnonzero(~is_single)
+        singles, others = is_single.nonzero()[0], (~is_single).nonzero()[0]
         rivals = -(self.sources[self.pairs[singles]] * len(action_space.slots) + self.slots[singles])
         if is_many.any():
             _, strings = np.unique(

@@ -11,7 +11,7 @@ MAX_RIVALS = 64  # a word that more names share is not looked up, so that readin
 MAX_WORDS = 16  # a longer mention is no name
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class _Form:
     """One way to write a name, with all its mentions."""
 
@@ -25,6 +25,8 @@ class _Form:
 
 def join_names(spans: Sequence[Span], names: Sequence[Name], lexicon: Lexicon) -> list[Span]:
     """For each of one class's mentions, a mention that stands for its thing."""
+    if len(spans) == 1:
+        return list(spans)
     forms: dict[object, _Form] = {}
     of_mentions = []
     for span, name in zip(spans, names):

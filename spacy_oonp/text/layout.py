@@ -5,6 +5,7 @@ import unicodedata
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
+from math import inf
 from typing import NamedTuple
 
 from .scripts import UNSPACED_CHARACTER
@@ -97,7 +98,7 @@ def _translate(offsets: list[int], spans: list[tuple[int, int]], others: list[tu
         return offsets
     moved = []
     for offset in offsets:
-        if (edit := bisect_right(spans, (offset, float("inf"))) - 1) < 0:
+        if (edit := bisect_right(spans, (offset, inf)) - 1) < 0:
             moved.append(offset)
         else:
             moved.append(others[edit][0] if offset < spans[edit][1] else others[edit][1] + offset - spans[edit][1])
@@ -109,7 +110,8 @@ class _Editor:
         self.text, self.settings = text, settings
 
     def edits(self) -> list[Edit]:
-        gaps = list(re.finditer(self.settings.odd_pattern, self.text))
+        if not (gaps := list(re.finditer(self.settings.odd_pattern, self.text))):
+            return []
         wraps = self._wraps([gap for gap in gaps if _LINE_BREAK.search(gap[0])])
         return [self._edit(gap, wraps.get(gap.start())) for gap in gaps]
 

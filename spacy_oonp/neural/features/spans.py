@@ -42,12 +42,17 @@ def describe_spans(document: Document, settings: FeatureSettings) -> list[Values
         seen: dict[object, int] = defaultdict(int)
         keys = [span.key for span in spans]
         words = [word_set(key, settings.word_pattern) for key in keys]
+        last_use = {word: i for i, own in enumerate(words) for word in own}
         for i, span in enumerate(spans):
             key, place = span.key, (span.start, span.end, span.label)
-            earlier = [other for other in keys[max(i - settings.neighbours, 0) : i] if other != key]
-            later = [other for other in keys[i + 1 : i + settings.neighbours] if other != key]
+            earlier, later = keys[max(i - settings.neighbours, 0) : i], keys[i + 1 : i + settings.neighbours]
+            if totals[key] > 1:
+                earlier, later = (
+                    [other for other in earlier if other != key],
+                    [other for other in later if other != key],
+                )
             own, shared, shared_elsewhere = words[i], 0, 0  # the most words in one later mention
-            for j in range(i + 1, min(i + settings.word_neighbours, len(spans))):
+            for j in range(i + 1, min(i + settings.word_neighbours, max(map(last_use.__getitem__, own)) + 1)):
                 if not own.isdisjoint(words[j]) and spans[j].label == span.label:
                     shared = max(shared, count := len(own & words[j]))
                     if spans[j].event not in (-1, span.event):
