@@ -55,7 +55,16 @@ def store(doc: Doc, record: Mapping[str, Any] | None) -> None:
         del doc.user_data[key]
     if record is not None:
         place: Any = (*_KEY, 0, len(record["text"]))
-        doc.user_data[place] = json.dumps(record, ensure_ascii=False, check_circular=False)
+        doc.user_data[place] = _to_json(record)
+
+
+def _to_json(record: Mapping[str, Any]) -> str:
+    from pydantic_core import PydanticSerializationError, to_json
+
+    try:
+        return to_json(record).decode()  # three times as fast as `json`
+    except PydanticSerializationError:  # as for half of a surrogate pair in its `meta`
+        return json.dumps(record, ensure_ascii=False)
 
 
 def get_ontology(doc: Doc) -> "Ontology | None":

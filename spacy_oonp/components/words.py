@@ -50,10 +50,12 @@ class Words:
         if _is_in_capitals(text, settings.capitals_share):
             words = [word.lower() for word in words]
         doc: Any = Doc(source.vocab, words, spaces)
-        doc.from_array("SENT_START", np.array([not cut or text[cut - 1] == "\n" for cut in cuts], dtype=np.uint64))
+        columns: dict[int | str, np.ndarray] = {}
+        columns["SENT_START"] = np.array([not cut or text[cut - 1] == "\n" for cut in cuts], dtype=np.uint64)
         if (kept := source.to_array(_KEPT_ATTRS)).any():
-            doc.from_array(_KEPT_ATTRS, kept[np.searchsorted(source_starts, self.starts, "right") - 1])
-        return doc
+            kept = kept[np.searchsorted(source_starts, self.starts, "right") - 1]
+            columns |= {name: column for name, column in zip(_KEPT_ATTRS, kept.T) if column.any()}
+        return doc.from_array(list(columns), np.stack(list(columns.values()), axis=1))
 
     def __len__(self) -> int:
         return len(self.starts)

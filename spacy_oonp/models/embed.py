@@ -57,4 +57,4 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats
     ends = np.cumsum([len(doc) for doc in docs])[:-1].tolist()
     with torch_threads(1):  # ten times as fast as thinc's gather_add
         vectors = functional.embedding_bag(xp2torch(rows), xp2torch(table), mode="sum")
-    return ops.xp.split(torch2xp(vectors), ends)[: len(docs)], backprop
+    return ops.xp.split(torch2xp(vectors, ops=ops), ends)[: len(docs)], backprop

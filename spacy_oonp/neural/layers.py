@@ -61,16 +61,16 @@ class Recurrence(nn.Module):
             rows = np.where(is_real, starts[block] + (sizes[block] - 1 - times if reverse else times), 0)
             places[rows[is_real]] = np.flatnonzero(is_real) + sum(map(len, outputs))
             padded = take(inputs, rows.ravel()).view(*rows.shape, -1)
-            output, state = self._run(padded, [part[:, : len(block)] for part in state] if first else None)
+            output, state = self._run(padded, [part[:, : len(block)] for part in state] if first else [])
             outputs.append(output.flatten(0, 1))
         if not outputs:
             return inputs.new_zeros(0, self.width)
         return take(outputs[0] if len(outputs) == 1 else torch.cat(outputs), places)
 
-    def _run(self, padded: Tensor, state: list[Tensor] | None) -> tuple[Tensor, list[Tensor]]:
+    def _run(self, padded: Tensor, state: list[Tensor]) -> tuple[Tensor, list[Tensor]]:
         """The outputs and the last state. Without a state, the sequences begin here."""
         if isinstance(self.rnn, nn.LSTM):
-            output, last = self.rnn(padded, state)
+            output, last = self.rnn(padded, tuple(state) if state else None)
             return output, list(last)
         output, last = self.rnn(padded, state[0] if state else None)
         return output, [last]

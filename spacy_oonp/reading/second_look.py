@@ -57,13 +57,14 @@ class PairMenu:
         self.pair_starts = (keys != np.concatenate([[-1], keys[:-1]])).nonzero()[0]
         self.sources, self.targets = np.divmod(keys[self.pair_starts], max(len(self.type_ids), 1))
 
-        if len(self.sources) > MAX_PAIRS or len(self.sources) * len(action_space.slots) > MAX_OPTIONS:
-            self._check_size()
+        self._check_size()
         fits = action_space.fits[self.type_ids[self.sources], self.type_ids[self.targets]]
         self.pairs, self.slots = (places.astype(np.int32) for places in np.nonzero(fits))
         self._group_options()
 
     def _check_size(self) -> None:
+        if len(self.sources) <= min(MAX_PAIRS, MAX_OPTIONS // max(len(self.state.action_space.slots), 1)):
+            return  # even if every slot fits every pair
         n_slots = self.state.action_space.fits.sum(axis=2)[self.type_ids[self.sources], self.type_ids[self.targets]]
         sizes = ("possible links", n_slots.sum(), MAX_OPTIONS), ("pairs of objects to link", len(n_slots), MAX_PAIRS)
         for what, count, limit in sizes:

@@ -155,3 +155,8 @@ def test_given_is_a_list_or_a_string(trained):
     records = [record.model_copy(update={"mentions": record.mentions[:1]}) for record in thefts(1)]
     for given in ("Mentions, events", ["mentions", "events"], "mentions"):
         assert len(next(parse_records(trained, records, given=given))["mentions"]) == 1
+
+
+def test_a_batch_keeps_its_order_although_it_is_read_by_length(trained):
+    texts = [TEXT * 3, "", TEXT, TEXT * 2]
+    assert [doc._.ontology.to_dict()["text"] for doc in trained.pipe(texts)] == texts

@@ -12,6 +12,7 @@ from .labels import add_labels
 from .settings import FeatureSettings
 from .strings import SAME, UNLIKE, Likeness, likeness, word_set
 
+# `describe_assignments` gives the values in this order.
 ASSIGN_FEATURES = {
     "exact": Feature("lcs"),
     "lcs / mention": Feature("lcs", SHARES),
@@ -44,7 +45,7 @@ ASSIGN_FEATURES = {
 }
 _OF_MENU = ("best string match", "objects that match as well", "best string match in this event")
 _OF_OBJECT = tuple(name for name in ASSIGN_FEATURES if name not in _OF_MENU)
-# Most options are of this kind, so their rows are tuples, which cost a fraction of what dicts do.
+# A text has many of these options, so their rows are tuples, which cost a fraction of what dicts do.
 ASSIGN_COLUMNS = ("span", "object", "unit", *_OF_MENU, *_OF_OBJECT)
 _NO_OBJECT = (0,) * len(_OF_OBJECT)
 _NO_WORDS: frozenset[str] = frozenset()

@@ -52,7 +52,8 @@ def describe_spans(document: Document, settings: FeatureSettings) -> list[Values
                     [other for other in later if other != key],
                 )
             own, shared, shared_elsewhere = words[i], 0, 0  # the most words in one later mention
-            for j in range(i + 1, min(i + settings.word_neighbours, max(map(last_use.__getitem__, own)) + 1)):
+            last = max([last_use[word] for word in own])
+            for j in range(i + 1, min(i + settings.word_neighbours, last + 1)):
                 if not own.isdisjoint(words[j]) and spans[j].label == span.label:
                     shared = max(shared, count := len(own & words[j]))
                     if spans[j].event not in (-1, span.event):

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from rapidfuzz.distance import LCSseq
 
-# The values of the features from "lcs / mention" to "other digits". It is a plain tuple, since the garbage collector
-# soon stops scanning those, and the cache holds many.
+# The values of the features from "lcs / mention" to "other digits". The cache holds many, and the garbage collector
+# soon stops scanning a plain tuple.
 Likeness = tuple[float, float, float, float, bool, bool, bool]
 
 SAME: Likeness = (1, 1, 1, 1, True, True, False)
@@ -39,7 +39,7 @@ def likeness(first: str, second: str, max_compared: int) -> Likeness:
     shorter, longer = (a, b) if len(a) < len(b) else (b, a)
     common, shared = longest_common_string(shorter, longer), set(words_a).intersection(words_b)
     return (
-        common / len(a),
+        common / len(a),  # the longest common string, as a share of each
         common / len(b),
         LCSseq.similarity(a, b) / len(shorter),  # the longest common subsequence
         len(shared) / min(len(set(words_a)), len(set(words_b))) if shared else 0,
