@@ -29,9 +29,15 @@ def register_extension() -> None:
 
 def text_of(doc: Doc) -> str:
     """`doc.text`, several times faster: that makes a Token object of every token."""
+    return "".join(tokens_of(doc))
+
+
+def tokens_of(doc: Doc) -> list[str]:
+    """Each token's `text_with_ws`."""
     orths, spaces = doc.to_array(["ORTH", "SPACY"]).reshape(-1, 2).T.tolist()
-    words = {orth: doc.vocab.strings[int(orth)] for orth in set(orths)}
-    return "".join([words[orth] + " " if space else words[orth] for orth, space in zip(orths, spaces)])
+    strings = doc.vocab.strings
+    words = {orth: strings[orth] for orth in set(orths)}
+    return [words[orth] + " " if space else words[orth] for orth, space in zip(orths, spaces)]
 
 
 def stored_parts(doc: Doc) -> list[tuple[int, str]]:
@@ -49,7 +55,16 @@ def store(doc: Doc, record: Mapping[str, Any] | None) -> None:
         del doc.user_data[key]
     if record is not None:
         place: Any = (*_KEY, 0, len(record["text"]))
-        doc.user_data[place] = json.dumps(record, ensure_ascii=False, check_circular=False)
+        doc.user_data[place] = _to_json(record)
+
+
+def _to_json(record: Mapping[str, Any]) -> str:
+    from pydantic_core import PydanticSerializationError, to_json
+
+    try:
+        return to_json(record).decode()  # three times as fast as `json`
+    except PydanticSerializationError:  # as for half of a surrogate pair in its `meta`
+        return json.dumps(record, ensure_ascii=False)
 
 
 def get_ontology(doc: Doc) -> "Ontology | None":

@@ -65,6 +65,7 @@ class Document:
         ends = find_ends(layout.text, layout.to_clean(token_starts), action_space.settings.boundary_pattern)
         self.sentence_ends, self._clause_ends = map(layout.to_source, ends)
 
+        self._mention_texts = list(map(self._text, mentions))
         self.mentions = [self._span(data, i) for i, data in enumerate(mentions)]
         if identities or added:
             for span, place in zip(self.mentions, map(place_of, mentions)):
@@ -101,21 +102,16 @@ class Document:
 
     def _span(self, data: dict[str, Any], mention: int | None, *, is_event: bool = False) -> Span:
         start, end, certainty = data["start"], data["end"], data.get(CERTAINTY, SURE)
-        return Span(
-            start=start,
-            end=end,
-            label=data.get("label"),
-            key="" if mention is None else words_key(self._text(data)),
-            first=max(bisect_right(self.token_starts, start) - 1, 0),
-            last=max(bisect_left(self.token_starts, end) - 1, 0),
-            sentence=bisect_right(self.sentence_ends, start),
-            clause=bisect_right(self._clause_ends, start),
-            mention=mention,
-            is_event=is_event,
-            identity=Identity(kb_id, frozenset([KB_ID])) if (kb_id := data.get("kb_id")) else None,
-            probability=certainty.probability,
-            is_faint=certainty.is_faint,
+        key = "" if mention is None else words_key(self._mention_texts[mention])
+        first, last = bisect_right(self.token_starts, start) - 1, bisect_left(self.token_starts, end) - 1
+        sentence, clause = bisect_right(self.sentence_ends, start), bisect_right(self._clause_ends, start)
+        span = Span(
+            start, end, data.get("label"), key, max(first, 0), max(last, 0), sentence, clause, mention, is_event
         )
+        span.probability, span.is_faint = certainty
+        if kb_id := data.get("kb_id"):
+            span.identity = Identity(kb_id, frozenset([KB_ID]))
+        return span
 
     @cached_property
     def sentences_with_values(self) -> dict[str, set[int]]:
@@ -126,6 +122,8 @@ class Document:
     def _openings(self, given: Sequence[GivenObject]) -> list[Span]:
         """The spans that make objects before the text is read. A given one has the tokens of its first mention."""
         documents = self.action_space.document_classes
+        if not documents and not given:
+            return []
         whole = replace(self._span({"start": 0, "end": len(self.text)}, None), key="\0")
         of_class = {obj.type_id: obj for obj in given}
         spans = [replace(whole, type_ids=(type_id,), given=of_class.get(type_id)) for type_id in documents]
@@ -147,8 +145,8 @@ class Document:
             span.quotes = bisect_right(edges, span.start)
 
     def _text(self, data: dict[str, Any]) -> str:
-        fragments = [(part["start"], part["end"]) for part in data.get("fragments", ())]
-        if fragments:
+        if data.get("fragments"):
+            fragments = [(part["start"], part["end"]) for part in data["fragments"]]
             return " ".join(mention_text(self.text, data["start"], data["end"], fragments).split())
         return self.layout.between(data["start"], data["end"])
 
@@ -168,13 +166,15 @@ class Document:
     def naming_steps(self, steps: Sequence[int]) -> list[int]:
         """Those that a text may be copied from. A pronoun or an added mention counts only if there is no other."""
         mentions = [step for step in steps if self.steps[step].mention is not None]
+        if len(mentions) == 1:
+            return mentions
         full = [step for step in mentions if self.steps[step].kind is not Kind.PRONOUN]
         return [step for step in full if not self.steps[step].is_added] or full or mentions
 
     def text_of(self, span: Span) -> str:
         if span.mention is None:
             return self.layout.between(span.start, span.end)
-        return self._text(self.mention_data[span.mention])
+        return self._mention_texts[span.mention]
 
 
 def _position(span: Span) -> tuple[int, int]:

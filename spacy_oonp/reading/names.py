@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
@@ -37,28 +38,43 @@ class Name(NamedTuple):
     @property
     def is_proper(self) -> bool:
         """Whether it may be a name, as "de Wit" and "Apollo 11" may. In a script without capitals, any word may."""
-        return _is_capitalised(next((word for word in reversed(self.written) if not word.isdigit()), ""))
+        for word in reversed(self.written):
+            if not word.isdigit():
+                return _is_capitalised(word)
+        return False
 
     @property
     def has_number(self) -> bool:
-        return any(word.isdigit() for word in self.words)
+        return any(map(str.isdigit, self.words))
 
 
 def without_possessive(text: str) -> str:
-    return _POSSESSIVE.sub("", plain_characters(text).strip())
+    text = plain_characters(text).strip()
+    return _POSSESSIVE.sub("", text) if "'" in text else text
+
+
+@lru_cache(maxsize=4096)
+def _split(text: str) -> tuple[Name, bool]:
+    """All of the words as a name, and whether the first is abbreviated."""
+    text, is_abbreviated = without_possessive(text), False
+    if "." in text:
+        text = _DOTTED.sub(lambda match: match[0].replace(".", "") + " ", text)
+        is_abbreviated = bool(_ABBREVIATED.match(text))
+    is_plain = text.isascii() and text.replace(" ", "").isalnum()
+    written = tuple(text.split() if is_plain else WORD.findall(text) or [text])
+    return Name("", tuple(map(str.casefold, written)), written), is_abbreviated
 
 
 def parse_name(text: str, lexicon: Lexicon, titles: Collection[str] = ()) -> Name:
     """`titles` are those that the text shows, beside the language's."""
-    text = _DOTTED.sub(lambda match: match[0].replace(".", "") + " ", without_possessive(text))
-    written = WORD.findall(text) or [text]
-    first, title = written[0].casefold(), ""
+    whole, is_abbreviated = _split(text)
+    first, written = whole.words[0], whole.written
     if len(written) > 1:
         is_article = first in lexicon.stop_words and (written[0].islower() or first in titles)
-        is_title = first in lexicon.abbreviations or first in titles or _ABBREVIATED.match(text)
+        is_title = first in lexicon.abbreviations or first in titles or is_abbreviated
         if is_article or (is_title and _is_capitalised(written[0]) and _is_capitalised(written[1])):
-            title, written = first, written[1:]
-    return Name(title, tuple(word.casefold() for word in written), tuple(written))
+            return Name(first, whole.words[1:], written[1:])
+    return whole
 
 
 def read_names(document: Document, lexicon: Lexicon) -> list[Name]:
@@ -69,11 +85,11 @@ def read_names(document: Document, lexicon: Lexicon) -> list[Name]:
     before = [_word_before(document.text, span, ends, lexicon) for span in spans]
     names = [parse_name(text, lexicon) for text in texts]
     # "Judge" in front of the mention "Anna Kowal" shows that the mention "Judge Kowal" has a title.
-    shown = {word for word, name in zip(before, names) if len(name.words) > 1} - {""}
+    shown = {word for word, name in zip(before, names) if word and len(name.words) > 1}
     # "the Court" shows that "The Court" has an article. "Will Smith" has none, although "will" is a stop word.
     shown |= {name.title for name in names if name.title in lexicon.stop_words}
     names = [parse_name(text, lexicon, shown) if name.words[0] in shown else name for text, name in zip(texts, names)]
-    opening = {name.title for name in names}
+    opening = {name.title for name in names if name.title}
     return [
         name._replace(title=word) if not name.title and (word in lexicon.abbreviations or word in opening) else name
         for word, name in zip(before, names)
@@ -82,7 +98,10 @@ def read_names(document: Document, lexicon: Lexicon) -> list[Name]:
 
 def _word_before(text: str, span: Span, mention_ends: Collection[int], lexicon: Lexicon) -> str:
     """The capitalised word in front of a mention, if it could be a title."""
-    match = _WORD_BEFORE.search(text, max(span.start - _LOOK_BACK, 0), span.start)
+    first = max(span.start - _LOOK_BACK, 0)
+    if text[first : span.start].rstrip().rpartition(" ")[2].islower():  # far cheaper than the search
+        return ""
+    match = _WORD_BEFORE.search(text, first, span.start)
     if not match or match.end(1) in mention_ends or match.end(2) in mention_ends:
         return ""
     word = match[1].casefold()

@@ -1,7 +1,10 @@
 """Features reach the network as bits: one for each threshold that a value reaches."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import starmap
+from operator import itemgetter
+from struct import Struct
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,11 +23,23 @@ class Feature(NamedTuple):
 
 Table = Mapping[str, Feature]  # by name
 Values = dict[str, Any]  # by name: a number, or an array of them
+Row = tuple[float, ...]
 
 
 def sparse(values: Values | None = None, **more: Any) -> Values:
     """A feature that is not listed is zero."""
     return defaultdict(int, values or {}, **more)
+
+
+def as_array(rows: Iterable[Row], width: int) -> np.ndarray:
+    """`struct` converts Python's numbers several times faster than NumPy does."""
+    packed = bytearray().join(starmap(Struct(f"{width}f").pack, rows))
+    return np.frombuffer(packed, dtype=np.float32).reshape(-1, width)
+
+
+def by_name(rows: Iterable[Values], names: Sequence[str]) -> np.ndarray:
+    """[rows, names]"""
+    return as_array(map(itemgetter(*names), rows), len(names))
 
 
 class FeatureBits:
