@@ -1,9 +1,9 @@
 """The `oonp_spans` component: finds mentions or trigger words, by scoring every run of words for each label."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from itertools import accumulate, combinations
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -183,25 +183,7 @@ class SpanFinder(TorchPipe):
             is_sure = np.logical_or.accumulate(runs, axis=1) | ~is_partial[:, None]
             weights = weights * np.where(is_sure, 1, UNLISTED_WEIGHT).astype(np.float32)
         is_found = [[label not in _unfound(example) for label in self.cfg["labels"]] for example in examples]
-        weights = weights[:, None] * np.repeat(is_found, counts, axis=0)[:, :, None]
-        for example, base in zip(examples, accumulate(counts, initial=0)):
-            for first, label, more in self._parts_of_values(example, max_length) if _is_partial(example) else ():
-                if not is_sure[base + first, more]:
-                    weights[base + first, label, more] = 0
-        return weights
-
-    def _parts_of_values(self, example: Example, max_length: int) -> Iterator[Run]:
-        """The runs that repeat some words of a value. As a surname does, each may stand for the whole."""
-        keys = self.words(example.predicted).doc.to_array("ORTH").tolist()
-        parts = defaultdict(set)
-        for first, stop, label in self._gold(example):
-            for start, end in combinations(range(first, stop + 1), 2) if label in self.cfg["labels"] else ():
-                parts[tuple(keys[start:end])].add(self.cfg["labels"].index(label))
-        for first in range(len(keys)):
-            for more in range(min(max_length, len(keys) - first)):
-                if (run := tuple(keys[first : first + more + 1])) not in parts:
-                    break
-                yield from ((first, label, more) for label in parts[run])
+        return weights[:, None] * np.repeat(is_found, counts, axis=0)[:, :, None]
 
     def score(self, examples: Iterable[Example], **_: Any) -> dict[str, Any]:
         """Under the names that spaCy's `ner` and `spancat` use."""
