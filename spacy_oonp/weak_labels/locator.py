@@ -10,6 +10,7 @@ from ..progress import progress
 from ..reading.document import Document
 from ..reading.supervision.located import LOCATED, UNFOUND
 from .placement import Marked, Placement, gap
+from .short_forms import ShortForms
 
 _LINK_KEYS = ("type", "source", "target", "since", "until")
 # Planning locates the training records, and spaCy then reads them again, with only a config passed in between.
@@ -37,8 +38,10 @@ def locate_records(
     weak = [conform(record, schema) for record in records if needs_locating(record)]
     key = hash((schema.model_dump_json(), are_given, *(hash(repr(record.to_dict())) for record in weak)))
     if (located := _KEPT.get(key)) is None:
+        short_forms = ShortForms(records)
         located = [
-            _write(Placement(record, schema), are_given=are_given) for record in progress(weak, "Locating values")
+            _write(Placement(record, schema).with_short_forms(short_forms), are_given=are_given)
+            for record in progress(weak, "Locating values")
         ]
     _KEPT.clear()
     if keep:

@@ -13,10 +13,11 @@ from ..ontology.schema import PropertySpec, Schema
 from ..reading.boundaries import sentences
 from ..reading.document import Document
 from ..reading.settings import READING
-from ..text.keys import name_key, unpunctuated_key
+from ..text.keys import name_key, unpunctuated_key, value_key
 from ..text.search import Place
 from ..values.search import ValueSearch
 from .events import Clue, kind_of, may_tell, places_of_events, support, sure_pairs
+from .short_forms import ShortForms
 
 Marked = tuple[int, int, str]  # a mention's offsets and label
 
@@ -172,6 +173,35 @@ class Placement:
         gaps = (min((gap(mark[:2], place) for place in places), default=np.inf) for places in (homes, values))
         return sum(1 / (10 + each) for each in gaps)
 
+    def with_short_forms(self, short_forms: ShortForms) -> "Placement":
+        found = self._short_mentions(self.marks(), short_forms)
+        self.owners |= {mark: id for mark, id in found if id in self.owners.values()}
+        return self
+
+    def _short_mentions(self, marked: set[Marked], short_forms: ShortForms) -> Iterator[tuple[Marked, str]]:
+        """Later mentions by one word, such as a surname. The word must not occur in another object's name."""
+        assert self.search is not None
+        names = {
+            id: [
+                value
+                for name in self.names[id]
+                for entry in (self.objects[id].properties or {})[name].entries
+                for value in entry.spellings
+            ]
+            for id in self.entities
+        }
+        for id in (id for id in self.entities if self.mentions[id]):
+            others = {
+                value_key(word) for other in names if other != id for name in names[other] for word in name.split()
+            }
+            first, _, label = self.mentions[id][0]
+            for word in (word for name in names[id] for word in short_forms.of(name)):
+                if value_key(word) in others:
+                    continue
+                for start, end in self.search.find_words(word):
+                    if start > first and not _touches((start, end), marked):
+                        yield (start, end, label), id
+
     def outcomes(self) -> Iterator[str]:
         """For each weak value, whether it is matched, ambiguous or absent."""
         for (id, name), places in self.places.items():
@@ -184,6 +214,10 @@ class Placement:
     def marks(self) -> set[Marked]:
         values = (marks for found in self.values.values() for marks in found.values())
         return {*self.owners, *chain(*self.mentions.values(), *values)}
+
+
+def _touches(place: Place, marks: set[Marked]) -> bool:
+    return any(place[0] < end and start < place[1] for start, end, _ in marks)
 
 
 def gap(a: Place, b: Place) -> int:

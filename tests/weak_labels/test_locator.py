@@ -59,7 +59,7 @@ def test_events_and_objects_of_one_name_go_where_their_clues_are():
     links = [("victim", "cy", "e2"), ("stolen", "cheap", "e2"), ("victim", "bo", "e1"), ("stolen", "dear", "e1")]
     record = weak(text, things, [*links, ("suspect", "ann", "e1"), ("suspect", "ann", "e2")])
     located = locate(record)
-    assert places(located, "ann") == [(0, "Ann Lee"), (54, "Mrs L")]
+    assert places(located, "ann") == [(0, "Ann Lee"), (20, "Lee"), (54, "Mrs L")]
     assert places(located, "e1") == [(20, "Lee took a ring worth $9 from Bo.")]
     assert (places(located, "dear"), places(located, "cheap")) == ([(31, "ring")], [(67, "ring")])
     assert score_records([record], [located])["ont_acc"] == 100
