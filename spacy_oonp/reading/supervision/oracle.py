@@ -55,7 +55,7 @@ def _new_options(menu: SpanMenu, name: str) -> list[bool]:
     return [obj is None and menu.state.action_space.classes[type_id] == name for type_id, obj in menu.options]
 
 
-def _horizon(menu: LinkMenu) -> int:
+def _horizon(menu: LinkMenu | UnnamedLinkMenu) -> int:
     """The links should be as they are at this offset.
 
     A change belongs to the last step before it in its sentence. Or else it belongs to that sentence's end, where the
@@ -74,7 +74,7 @@ def _horizon(menu: LinkMenu) -> int:
     return max(menu.span.offset, min(following, document.sentence_ends[menu.span.sentence] - 1))
 
 
-def _link_verdict(menu: LinkMenu, gold: Gold) -> Verdict:
+def _link_verdict(menu: LinkMenu | UnnamedLinkMenu, gold: Gold) -> Verdict:
     state, horizon = menu.state, _horizon(menu)
     unknown, needed = set(), []
     for i, ((action, name, source, target), *_) in enumerate(menu.options):
@@ -103,7 +103,7 @@ def _step_of_closest_mentions(state: State, gold: Gold, source: int, target: int
     return min(((max(spans[b].start - spans[a].end, 0), b) for a, b in span_pairs), default=(0, 0))[1]
 
 
-def _without_consequences(menu: LinkMenu, needed: list[int]) -> list[int]:
+def _without_consequences(menu: LinkMenu | UnnamedLinkMenu, needed: list[int]) -> list[int]:
     """Leave to the reasoner, and to max_targets, whatever follows from the other changes."""
     for candidate in list(needed) if len(needed) > 1 else ():
         rest = [i for i in needed if i != candidate]
