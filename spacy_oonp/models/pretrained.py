@@ -1,6 +1,6 @@
 """Bring pretrained features down to a few learnt columns: static vectors, or the output of `oonp_encoder`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
@@ -8,7 +8,7 @@ import numpy as np
 from spacy.tokens import Doc
 from thinc.api import Model
 from thinc.types import Floats2d
-from torch import nn
+from torch import Tensor, nn
 
 from ..errors import ModelError
 from ..neural.encoder.tuning import Tunable
@@ -28,8 +28,8 @@ class _Projection(nn.Sequential):
     def __init__(self, sizes: dict[str, Any]) -> None:
         super().__init__(Dropout(), nn.Linear(sizes["n_in"], sizes["width"]))
 
-    def forward(self, vectors: Any, lengths: Any = None) -> Any:
-        return super().forward(vectors)
+    def read(self, vectors: Tensor, docs: Sequence[Doc]) -> Tensor:
+        return self(vectors)
 
 
 def _look_up(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:

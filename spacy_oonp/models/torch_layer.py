@@ -114,8 +114,7 @@ def torch_layer(
 
 
 def module_tok2vec(name: str, tok2vec: Tok2Vec, build: Build, options: dict[str, Any], width: int) -> Tok2Vec:
-    """A tok2vec layer over another. Its module takes the vectors of all tokens, and each Doc's length."""
-
+    """A tok2vec layer over another. Its module's `read` takes the vectors of all tokens, and the Docs."""
     return torch_layer(name, tok2vec, build, options, forward=_encode, init=_init_tok2vec, dims={"nO": width})
 
 
@@ -127,7 +126,7 @@ def _encode(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Floats2
     lengths, xp = [len(doc) for doc in docs], model.ops.xp
     if not any(lengths):
         return [model.ops.alloc2f(0, model.get_dim("nO")) for _ in docs], lambda _: []
-    encoded, backprop = run_job(model, (docs, lambda encoder, vectors: encoder(vectors, lengths)), is_train)
+    encoded, backprop = run_job(model, (docs, lambda encoder, vectors: encoder.read(vectors, docs)), is_train)
     arrays = xp.split(torch2xp(encoded), np.cumsum(lengths)[:-1].tolist())
     return arrays, lambda gradients: backprop(xp.concatenate(gradients))
 
