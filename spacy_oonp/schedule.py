@@ -8,7 +8,6 @@ ENCODED_COPIES = 2, 150_000  # where an encoder has to read them: of each record
 USUAL_RECORDS = 400  # the numbers of updates below are for a corpus of this size
 STEP_FACTORS = 1 / 3, 3  # the least and the most that they are multiplied by
 CONTINUED_SHARE = 0.3  # of the updates, where training goes on from an earlier pipeline
-SHORT_WORDS = 250  # from values, longer texts get fewer updates, since each takes longer and holds more
 PART_WORDS = 4000  # a longer text is trained on in parts
 BATCH_TEXTS = 8
 BATCH_MENTIONS = 320  # a batch of dense texts is cut to about this many, or to two texts,
@@ -45,11 +44,9 @@ def plan_schedule(
     parts_of_text: float = 1,
 ) -> Schedule:
     """`mentions` and `words` are the mean numbers in a record. Each part of a long text counts as a record."""
-    steps = 1200 if objective == "supervised" else 1000
-    if finds_mentions:
-        steps = 1400
-    if locates and words > SHORT_WORDS:
-        steps = 1000
+    # Networks that read a frozen encoder, or learn from values, start to overfit sooner.
+    overfits_soon = locates or (is_encoded and not is_tuned)
+    steps = 1400 if finds_mentions and not overfits_soon else 1000
     factor = min(max(sqrt(n_records / USUAL_RECORDS), STEP_FACTORS[0]), STEP_FACTORS[1])
     if objective == "reinforce":
         counts = [steps, 25, 250]

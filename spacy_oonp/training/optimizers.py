@@ -45,7 +45,7 @@ def make_muon(
 ) -> Optimizer:
     """Muon (Jordan et al. 2024) for the matrices of our torch modules, and Adam for all other weights.
 
-    Muon moves a matrix equally far in every direction of its update, so rare patterns are learnt as soon as common ones.
+    Muon moves a matrix equally far in every direction of its update, so rare patterns keep up with common ones.
     """
     return _Muon(learn_rate, beta2=beta2, L2=L2, grad_clip=grad_clip, use_averages=use_averages)
 

@@ -1,7 +1,9 @@
 """Span finders, ours and spaCy's `spancat` with our model, with the reader taking mentions and triggers from them."""
 
+import numpy as np
 import pytest
 import spacy
+from thinc.api import fix_random_seed
 
 from spacy_oonp.configs import component_defaults
 from tests.components.samples import fit, write_schema
@@ -36,3 +38,16 @@ def test_entities_that_an_earlier_component_found_stay():
     fit(nlp, RECORDS, steps=30, size=6, name="oonp_spans", given=())
     nlp.add_pipe("entity_ruler", first=True).add_patterns([{"label": "FIRM", "pattern": "Lee"}])
     assert [span.label_ for span in nlp(RECORDS[0]["text"]).ents] == ["FIRM", "Theft", "ITEM"]
+
+
+@pytest.mark.parametrize("repeats", [False, True])
+def test_a_word_reads_its_far_uses_but_not_those_in_other_texts(repeats):
+    fix_random_seed(0)
+    nlp, model = spacy.blank("en"), spacy.registry.resolve({"model": ENCODER | {"repeats": repeats}})["model"]
+    texts = [f"Lee {'and ' * 300}{end}" for end in ("then Lee ran", "the lee side")]
+    docs = [*map(nlp.make_doc, texts), nlp.make_doc("")]
+    model.initialize(X=docs)
+    first, second, empty = model.predict(docs)
+    assert np.allclose(first[0], second[0], atol=1e-5) != repeats
+    assert first == pytest.approx(model.predict(docs[:1])[0], abs=1e-5)
+    assert len(empty) == 0

@@ -36,3 +36,29 @@ def test_averaged_weights_reach_the_network_and_are_taken_back():
     with nlp.use_params({key: value for key, value in optimizer.averages.items() if key[1] != "E"}):
         assert nlp(TEXT)._.ontology != last
     assert nlp(TEXT)._.ontology == last
+
+
+def step_of(optimizer, name, gradient):
+    weights, rest = optimizer((0, name), np.zeros_like(gradient), gradient.copy())
+    assert not rest.any()
+    return weights
+
+
+@pytest.mark.parametrize("shape", [(32, 100), (100, 32)])
+def test_muon_goes_equally_far_in_every_direction_of_the_gradient(shape):
+    left, _, right = np.linalg.svd(np.random.default_rng(0).normal(size=shape), full_matrices=False)
+    gradient = (left * np.linspace(1, 5, 32) @ right).astype("f", order="C")
+    step = step_of(make("Muon", learn_rate=0.01), "torch.weight", gradient)
+    assert step == pytest.approx(-0.02 * left @ right, abs=1e-4)
+    assert np.sqrt(np.mean(step**2)) == pytest.approx(0.002, rel=0.01)
+
+
+@pytest.mark.parametrize(("name", "shape"), [("E", (64, 64)), ("torch.weight", (3, 64)), ("torch.bias", (64,))])
+def test_muon_leaves_embeddings_and_narrow_weights_to_adam(name, shape):
+    gradient = np.random.default_rng(0).normal(size=shape).astype("f")
+    expected = step_of(Adam(0.01, beta2=0.99), name, gradient)
+    assert step_of(make("Muon", learn_rate=0.01), name, gradient) == pytest.approx(expected)
+
+
+def test_muon_does_not_move_a_matrix_without_a_gradient():
+    assert not step_of(make("Muon", learn_rate=0.01), "torch.weight", np.zeros((32, 32), dtype="f")).any()

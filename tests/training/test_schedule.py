@@ -14,11 +14,11 @@ def test_there_are_fewer_copies_where_each_has_to_be_encoded(records, words, cop
 @pytest.mark.parametrize(
     ("records", "mentions", "steps", "size", "copies"),
     [
-        (400, 10, 1200, 8, 6),
-        (20, 10, 400, 8, 6),
-        (1600, 10, 2400, 8, 1),
-        (9000, 10, 3600, 8, 0),
-        (400, 130, 1200, 2, 1),
+        (400, 10, 1000, 8, 6),
+        (20, 10, 330, 8, 6),
+        (1600, 10, 2000, 8, 1),
+        (9000, 10, 3000, 8, 0),
+        (400, 130, 1000, 2, 1),
     ],
 )
 def test_updates_grow_with_the_corpus_and_dense_texts_get_small_batches(records, mentions, steps, size, copies):
@@ -43,3 +43,17 @@ def test_long_texts_get_small_batches_and_a_large_corpus_is_not_held():
     assert long.docs_at_once < short.docs_at_once
     encoded = plan_schedule(200, 10, 3000, is_encoded=True)
     assert (encoded.swapped_copies, encoded.is_lazy) == (0, False)
+
+
+@pytest.mark.parametrize(
+    ("options", "steps", "size"),
+    [
+        ({}, 1400, 8),
+        ({"locates": True}, 1000, 8),
+        ({"is_encoded": True}, 1000, 8),
+        ({"is_encoded": True, "is_tuned": True}, 1400, 4),
+    ],
+)
+def test_from_raw_text_the_updates_depend_on_what_is_learnt(options, steps, size):
+    schedule = plan_schedule(400, 10, finds_mentions=True, **options)
+    assert (schedule.max_steps, schedule.batch_size) == (steps, size)

@@ -19,7 +19,7 @@ from ...validation import unknown
 from ..pretrained import ENCODER
 from .planning import Recipe
 
-# Adam's first steps move every weight by the full rate, which would damage a trained network. So where training goes
+# The first updates move every weight by the full rate, which would damage a trained network. So where training goes
 # on from one, the rate starts at zero. The first checkpoint is then that pipeline, and only a better one replaces it.
 WARMUP_STEPS = 100
 # The settings of an earlier reader that are kept.
