@@ -35,7 +35,7 @@ def text_of(doc: Doc) -> str:
 def tokens_of(doc: Doc) -> list[str]:
     """Each token's `text_with_ws`."""
     orths, spaces = doc.to_array(["ORTH", "SPACY"]).reshape(-1, 2).T.tolist()
-    strings = doc.vocab.strings
+    strings: Any = doc.vocab.strings
     words = {orth: strings[orth] for orth in set(orths)}
     return [words[orth] + " " if space else words[orth] for orth, space in zip(orths, spaces)]
 

@@ -23,6 +23,7 @@ from ..errors import OonpError, TrainingError
 from ..models.pretrained import ENCODED, Encoded
 from ..models.transformer import build_transformer, cannot_run, half_precision, load_transformer
 from ..neural.encoder.frozen import ENCODER_SETTINGS, FrozenLayers
+from ..neural.encoder.int8 import largest_weight
 from ..neural.encoder.tuning import TopLayers
 from ..neural.encoder.windows import Pieces, Text
 from ..progress import progress
@@ -202,6 +203,8 @@ class Encoder(SavedPipe):
         """Of all that decides the vectors of some pieces. A model's name would not do, since its files can change."""
         frozen = self.frozen_layers
         settings = [self.cfg["clip"], self.tune_layers, frozen.precision, frozen.model.config.to_diff_dict()]
+        if frozen.precision == "int8":
+            settings.append(largest_weight())
         digest = hashlib.sha256(repr(settings).encode())
         for name, weights in frozen.model.named_parameters():
             if not name.startswith("pooler."):  # unused, and random where a checkpoint lacks it

@@ -11,13 +11,12 @@ from wasabi import msg
 
 from .. import storage
 from ..errors import OonpWarning, TrainingError
-from ..neural.objectives import Objective, Reinforce, TrainingPair
+from ..neural.objectives import Objective, Reinforce
 from ..ontology.records import Record
 from ..ontology.records.conformance import conform
 from ..reading.action_space import ActionSpace
 from ..reading.document import Document
 from ..text.layout import LAYOUT, Layout
-from ..weak_labels.locator import locate_in
 from ..weak_labels.placement import Placement
 from .sources import Sources
 
@@ -76,11 +75,6 @@ def gold_for_update(example: Example, action_space: ActionSpace, sources: Source
         f'Give the gold ones (given = ["{missing}"] in spacy_oonp.Corpus.v1 or make_example), or list the component '
         "that finds them in [training] annotating_components."
     )
-
-
-def training_pair(document: Document, record: Record, objective: Objective) -> TrainingPair:
-    """The oracle needs to know where a weak record's objects are. A reward does not."""
-    return document, record if isinstance(objective, Reinforce) else locate_in(record, document)
 
 
 def check_corpus(examples: Sequence[Example], action_space: ActionSpace, objective: Objective) -> None:

@@ -326,7 +326,7 @@ class Reader(TorchPipe):
         action_space = gold.require_network(self.action_space if shim_of(self.model).module else None, examples)
         records = [gold.gold_for_update(example, action_space, self.sources, self.objective) for example in examples]
         documents = [self.document(example.predicted, is_train=True) for example in examples]
-        pairs = [gold.training_pair(*pair, self.objective) for pair in zip(documents, records) if pair[0].token_starts]
+        pairs = [(document, record) for document, record in zip(documents, records) if document.token_starts]
         if not any(document.steps for document, _ in pairs):
             return None
 

@@ -16,6 +16,7 @@ from ..reading.rollout import rollout
 from ..reading.state import State
 from ..reading.supervision.reward import Reward, final_graph, link_prices, reward
 from ..reading.supervision.weak_gold import place
+from ..weak_labels.locator import locate_in
 from .carry_on import lay_out
 from .episodes import Replayed, SamplingPolicy, SupervisedPolicy
 from .inline import Inline
@@ -51,7 +52,7 @@ class Supervised:
             )
 
     def loss(self, network: Network, inline: Inline, pairs: Sequence[TrainingPair], step: int) -> Tensor:
-        golds = {State(document): place(record, document) for document, record in pairs}
+        golds = {State(document): place(locate_in(record, document), document) for document, record in pairs}
         inline, bases = lay_out(inline, list(golds))
         with torch.no_grad():
             policy = SupervisedPolicy(network, inline, bases, golds, self.explore)

@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from ..neural.layers import torch_threads
 
-LEAST_SIDE = 32  # a narrower matrix is an output layer or a list of tags, whose rows have nothing in common
+LEAST_SIDE = 32  # a narrower matrix has too few directions to gain from Muon
 MOMENTUM = 0.95
 DAMPING = 1e-5  # a direction with less than this share of an update's squared size is not raised fully
 ADAM_STEP = 0.2  # the usual root mean square of Adam's step at a rate of 1, so that one rate serves both
@@ -21,6 +21,8 @@ class _Muon(Optimizer):
         """thinc calls this between clipping the gradient and decaying the weights."""
         if not key[1].startswith("torch.") or weights.ndim != 2 or min(weights.shape) < LEAST_SIDE:
             return super()._adam(ops, weights, gradient, lr_scale, key, nr_upd)
+        if not gradient.any():  # a step has the same size however far the momentum has faded
+            return weights, gradient
         if key not in self.mom1:
             self.mom1[key] = ops.xp.zeros_like(weights)
         latest = xp2torch(gradient)
@@ -35,9 +37,11 @@ def _orthogonalise(update: Tensor) -> Tensor:
     """The matrix with the same singular vectors, and singular values of about 1."""
     if update.shape[0] > update.shape[1]:
         return _orthogonalise(update.T).T
-    update = functional.normalize(update, dim=(0, 1))
-    squares, vectors = torch.linalg.eigh(update @ update.T)
-    return (vectors * (squares.clamp(min=0) + DAMPING).rsqrt()) @ vectors.T @ update
+    update = functional.normalize(update.flatten(), dim=0).view_as(update)
+    gram = update @ update.T
+    gram.diagonal().add_(DAMPING)  # before the decomposition, which fails where many rows are nearly zero
+    squares, vectors = torch.linalg.eigh(gram)
+    return (vectors * squares.clamp(min=DAMPING).rsqrt()) @ vectors.T @ update
 
 
 def make_muon(

@@ -155,9 +155,10 @@ class Placement:
         contents = {id: self._content(id) for id in {id for mark in shared for id in claims[mark]}}
         table = np.zeros((len(rivals), len(shared)))
         for column, mark in enumerate(shared):
-            # With nothing to be near to, a choice is a guess, unless it makes no difference.
-            are_alike = all(contents[id] == contents[claims[mark][0]] for id in claims[mark])
-            table[:, column] = [id in claims[mark] and (self._nearness(id, mark) or 1e-9 * are_alike) for id in rivals]
+            # With nothing to be near to, a choice among the reader's spans is a guess, unless it makes no difference.
+            # After a search of the text one is made anyway, or the name would not be marked at all.
+            may_guess = self.search is not None or all(contents[id] == contents[claims[mark][0]] for id in claims[mark])
+            table[:, column] = [id in claims[mark] and (self._nearness(id, mark) or 1e-9 * may_guess) for id in rivals]
         self.owners |= {shared[column]: rivals[row] for row, column in best_pairs(table)}
         # A table lists a thing once for each of its events. So an object with no mention left joins its namesake.
         return {

@@ -61,4 +61,14 @@ def test_muon_leaves_embeddings_and_narrow_weights_to_adam(name, shape):
 
 
 def test_muon_does_not_move_a_matrix_without_a_gradient():
-    assert not step_of(make("Muon", learn_rate=0.01), "torch.weight", np.zeros((32, 32), dtype="f")).any()
+    optimizer = make("Muon", learn_rate=0.01)
+    assert step_of(optimizer, "torch.weight", np.eye(32, dtype="f")).any()
+    assert not step_of(optimizer, "torch.weight", np.zeros((32, 32), dtype="f")).any()
+
+
+def test_muon_stays_finite_where_most_rows_have_almost_no_gradient():
+    chance = np.random.default_rng(0)
+    for scale in np.logspace(-35, -15, 200):
+        gradient = chance.normal(size=(64, 96)).astype("f")
+        gradient[chance.permutation(64)[:58]] *= scale
+        assert np.isfinite(step_of(make("Muon", learn_rate=0.01), "torch.weight", gradient)).all()
