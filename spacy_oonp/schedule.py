@@ -6,7 +6,7 @@ from math import ceil, sqrt
 MAX_COPIES = 6, 2500  # of each record and in all; copies stay in memory, and a large corpus has little need of them
 ENCODED_COPIES = 2, 150_000  # where an encoder has to read them: of each record, and their words in all
 USUAL_RECORDS = 400  # the numbers of updates below are for a corpus of this size
-STEP_FACTORS = 1 / 3, 3  # the least and the most that they are multiplied by
+STEP_FACTORS = 2 / 3, 3  # the least and the most that they are multiplied by
 CONTINUED_SHARE = 0.3  # of the updates, where training goes on from an earlier pipeline
 PART_WORDS = 4000  # a longer text is trained on in parts
 BATCH_TEXTS = 8

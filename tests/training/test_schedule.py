@@ -15,7 +15,7 @@ def test_there_are_fewer_copies_where_each_has_to_be_encoded(records, words, cop
     ("records", "mentions", "steps", "size", "copies"),
     [
         (400, 10, 1000, 8, 6),
-        (20, 10, 330, 8, 6),
+        (20, 10, 670, 8, 6),
         (1600, 10, 2000, 8, 1),
         (9000, 10, 3000, 8, 0),
         (400, 130, 1000, 2, 1),
