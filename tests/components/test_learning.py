@@ -14,7 +14,10 @@ from thinc.api import Adam
 from project.worlds import World, tell_story
 from spacy_oonp import Change, Ontology, OonpWarning, make_config, make_example, parse_records
 from spacy_oonp.errors import RecordError, RuleError, TrainingError
+from spacy_oonp.neural import objectives
+from spacy_oonp.ontology.records import ObjectRecord
 from spacy_oonp.ontology.records.weak import weaken
+from spacy_oonp.reading.supervision.reward import final_graph
 from tests.components.samples import SMALL, TEXT, fit, scores, toy_pipeline, write_schema
 from tests.corpora import THEFT_EN
 from tests.reading.samples import THEFT, THEFT_YAML, marked, thefts
@@ -62,6 +65,16 @@ def test_it_learns_from_weak_records(pipeline, capsys, annotated):
     fit(nlp, records[:annotated] + weak, steps=60)
     assert scores(nlp, thefts(20, seed=1))["link_f1"] > 90
     assert re.search(r"[1-9]\d* matched, \d+ ambiguous, 0 absent", " ".join(capsys.readouterr().out.split()))
+
+
+def test_the_reward_counts_the_objects_of_a_weak_record_that_cannot_be_placed(pipeline, monkeypatch):
+    record = weaken(thefts(1)[0], THEFT)
+    record.objects.append(ObjectRecord(id="unnamed", type="Person", properties={"name": {"value": "Nobody"}}))
+    rewarded = []
+    monkeypatch.setattr(objectives, "final_graph", lambda gold: rewarded.append(gold) or final_graph(gold))
+    settings = objective("hybrid")
+    fit(pipeline(**settings | {"objective": settings["objective"] | {"weight": 0.5}}), [record], steps=1)
+    assert {obj.id for obj in rewarded[0].objects} == {obj.id for obj in record.objects}
 
 
 def test_it_learns_on_predicted_spans_with_noise_and_its_own_mistakes(pipeline):

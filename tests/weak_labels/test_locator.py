@@ -120,3 +120,9 @@ def test_fields_are_found_by_their_meaning_and_what_is_not_found_is_unknown():
     assert "place" not in fields
     assert (fields["kind"].value, located.is_weak) == ("lease", False)
     assert getattr(located, UNFOUND) == ["PARTY", "PLACE"]
+
+
+def test_namesakes_with_nothing_to_be_near_to_are_still_marked():
+    things = {"a": ("Person", {"name": "Lee"}), "b": ("Person", {"name": {"value": "Lee", "aliases": ["Bo Lee"]}})}
+    located = locate(weak("Lee met Lee.", things, []))
+    assert sorted(places(located, "a") + places(located, "b")) == [(0, "Lee"), (8, "Lee")]
