@@ -40,7 +40,7 @@ def leases(count, seed=0):
 
 
 def test_the_link_goes_to_the_name_that_the_term_stands_for(tmp_path):
-    nlp = train(tmp_path, steps=50, records=list(leases(48)), schema=SCHEMA)
+    nlp = train(tmp_path, steps=90, records=list(leases(48)), schema=SCHEMA)
     records = list(leases(10, seed=1))
     found = [Ontology(output) for output in parse_records(nlp, records)]
     assert [list(map(str, each.links())) for each in found] == [
