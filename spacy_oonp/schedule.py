@@ -44,8 +44,8 @@ def plan_schedule(
     parts_of_text: float = 1,
 ) -> Schedule:
     """`mentions` and `words` are the mean numbers in a record. Each part of a long text counts as a record."""
-    # Networks that read a frozen encoder, or learn from values, start to overfit sooner.
-    overfits_soon = locates or (is_encoded and not is_tuned)
+    # Networks that read an encoder, or learn from values, start to overfit sooner.
+    overfits_soon = locates or is_encoded
     steps = 1400 if finds_mentions and not overfits_soon else 1000
     factor = min(max(sqrt(n_records / USUAL_RECORDS), STEP_FACTORS[0]), STEP_FACTORS[1])
     if objective == "reinforce":

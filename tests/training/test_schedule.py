@@ -51,7 +51,7 @@ def test_long_texts_get_small_batches_and_a_large_corpus_is_not_held():
         ({}, 1400, 8),
         ({"locates": True}, 1000, 8),
         ({"is_encoded": True}, 1000, 8),
-        ({"is_encoded": True, "is_tuned": True}, 1400, 4),
+        ({"is_encoded": True, "is_tuned": True}, 1000, 4),
     ],
 )
 def test_from_raw_text_the_updates_depend_on_what_is_learnt(options, steps, size):
