@@ -103,6 +103,7 @@ commands:
     script:
       - "python -m spacy oonp evaluate training/benchmarks/accuracy/theft-en-raw/0/model-best ${vars.short}/test.jsonl"
       - "python -m spacy oonp evaluate training/benchmarks/pretrained/encoder/0/model-best ${vars.short}/test.jsonl"
+      - "python -m spacy oonp evaluate training/benchmarks/pretrained/encoder-12-layers/1/model-best ${vars.short}/test.jsonl"
     no_skip: true
 
   - name: dense

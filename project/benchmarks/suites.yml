@@ -22,10 +22,10 @@ pretrained:
   options: --encoder distilbert/distilroberta-base --freeze-encoder
   columns: [order_acc, link_f1, fact_f1, ont_acc, ont_acc_95, gigabytes]
   rows:
-    encoder: {}
-    encoder-12-layers: {options: --encoder FacebookAI/roberta-base --freeze-encoder, seeds: [0]}
+    encoder: {seeds: [0]}
+    encoder-12-layers: {options: --encoder FacebookAI/roberta-base --freeze-encoder}
     encoder-3-layers: {options: --encoder distilbert/distilroberta-base --freeze-encoder --encoder-layers 3}
-    encoder-40-records: {records: 40}
+    encoder-40-records: {records: 40, seeds: [0]}
     vectors: {options: --vectors en_core_web_lg}
     base: {options: --base en_core_web_sm, overlap: true, seeds: [0]}
     theft-zh-given: &chinese
@@ -43,7 +43,7 @@ encoders:
   columns: [dev_link_f1, dev_fact_f1, link_f1, fact_f1, gigabytes]
   rows:
     frozen: {options: --encoder distilbert/distilroberta-base --freeze-encoder}
-    frozen-12-layers: {options: --encoder FacebookAI/roberta-base --freeze-encoder}
+    frozen-12-layers: {options: --encoder FacebookAI/roberta-base --freeze-encoder, seeds: [0, 1]}
     tuned: {options: --encoder distilbert/distilroberta-base --tune-layers 3}
 
 muc4:
@@ -83,7 +83,7 @@ values:
   rows:
     annotated: {}
     values: {weak: true}
-    teacher: {weak: true, teacher: true}
+    teacher: {weak: true, teacher: true, seeds: [0, 1]}
     values-offline: {weak: true, options: ""}
 
 # With one recipe: by default, a larger corpus gets more updates and fewer swapped copies.
@@ -161,7 +161,6 @@ litbank:
 propara:
   corpus: "{data}/propara"
   given: objects
-  seeds: [0, 1, 2]
   columns: [state_p, state_r, state_f1, change_f1]
   rows:
     encoder: {options: --encoder FacebookAI/roberta-base --freeze-encoder}
