@@ -65,7 +65,7 @@ dense:
   columns: [link_f1, fact_f1, gigabytes]
   rows:
     wetlab-given: {seeds: [0, 1]}
-    wetlab-raw: {given: ""}
+    wetlab-raw: {given: "", seeds: [0, 1]}
 
 records:
   columns: [order_acc, link_f1, fact_f1, ont_acc, ont_acc_95]
