@@ -51,7 +51,8 @@ muc4:
   given: ""
   columns: [template_p, template_r, template_f1, several_f1]
   rows:
-    encoder: {options: --encoder google-bert/bert-base-uncased --freeze-encoder}  # the texts are in lower case
+    # The texts are in lower case.
+    encoder: {options: --encoder google-bert/bert-base-uncased --freeze-encoder, seeds: [0, 1]}
     vectors: {options: --vectors en_core_web_lg}
 
 triggers:
@@ -151,7 +152,6 @@ questions:
 litbank:
   corpus: "{data}/litbank"
   given: ""
-  seeds: [0, 1, 2]
   options: --encoder FacebookAI/roberta-base --freeze-encoder
   columns: [conll_f1, muc_f1, b_cubed_f1, ceaf_e_f1, mention_f1, gigabytes]
   rows:
