@@ -34,7 +34,7 @@ pretrained:
       given: mentions,events
       seeds: [0]
       options: --encoder google-bert/bert-base-chinese --freeze-encoder
-    theft-zh-raw: {<<: *chinese, given: ""}
+    theft-zh-raw: {<<: *chinese, given: "", seeds: [0, 1]}
 
 # Which encoder to take, and whether to tune it. The scores on dev are those that chose the checkpoint.
 encoders:
