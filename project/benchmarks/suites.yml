@@ -83,7 +83,7 @@ values:
   columns: [link_f1, fact_f1, ont_acc]
   rows:
     annotated: {}
-    values: {weak: true}
+    values: {weak: true, seeds: [0, 1]}
     teacher: {weak: true, teacher: true, seeds: [0, 1]}
     values-offline: {weak: true, options: ""}
 
